@@ -1,0 +1,33 @@
+"""Named curves, sampled at a steady rate."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mimika.arrays import Floats
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Motion:
+    """The value of each channel in each frame. Frame `i` shows the time `i / fps`."""
+
+    fps: float
+    channels: tuple[str, ...]
+    values: Floats
+    """(frames, channels) float32."""
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, channel: str) -> Floats:
+        """One channel's (frames,) curve. A channel that the motion lacks is at rest."""
+        if channel in self.channels:
+            return self.values[:, self.channels.index(channel)]
+        return np.zeros(len(self), np.float32)
+
+    @classmethod
+    def still(cls, *faces: dict[str, float]) -> "Motion":
+        """One frame for each face, a face being the values of some channels."""
+        channels = tuple(dict.fromkeys(name for face in faces for name in face))
+        rows = [[face.get(name, 0.0) for name in channels] for face in faces]
+        return cls(1.0, channels, np.array(rows, np.float32))

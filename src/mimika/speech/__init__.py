@@ -1,0 +1,1 @@
+"""Text or sound to timed phones."""
