@@ -1,0 +1,94 @@
+"""Timed phones to the curves of jaw, lips, tongue and velum."""
+
+import math
+
+import numpy as np
+
+from mimika.arrays import Floats, Mask, smoothstep
+from mimika.motion.channels import JAW, LIPS
+from mimika.motion.clarity import DEFAULT_CLARITY, parse_clarity, sluggishness, vigour
+from mimika.motion.contacts import (
+    MASTER_RATE,
+    Curves,
+    held_spans,
+    hold_contacts,
+    lip_rule,
+    tongue_rule,
+)
+from mimika.motion.curves import Motion
+from mimika.motion.dominance import blend
+from mimika.motion.score import Score
+from mimika.motion.targets import GROUPS, target
+from mimika.motion.tuning import Tuning, fitted
+from mimika.speech.timeline import Speech
+
+_BURST = (0.005, 0.070)  # seconds to rise and to fall: longer than the sound, to be seen
+_PUFF = (0.070, 0.050)  # the cheeks fill while the lips are shut, and empty as they part
+_PUFF_SIZE = 0.12
+
+
+def articulate(speech: Speech, *, clarity: float = DEFAULT_CLARITY) -> Motion:
+    """The speech channels and the cues, at `MASTER_RATE` frames a second.
+
+    `clarity` runs from 0, casual, to 1, an interpreter's exaggeration. Contacts are made in full
+    at every clarity. Use `resample` to reach an output's rate without losing any.
+    """
+    clarity = parse_clarity(clarity)
+    score = Score.of(speech)
+    end = max(speech.duration, speech.phones[-1].end if speech.phones else 0)
+    times = np.arange(max(math.ceil(end * MASTER_RATE), 1)) / MASTER_RATE
+    curves = perform(score, times, fitted(), clarity=clarity)
+    curves |= _releases(score, times, fitted(), clarity)
+    return Motion(MASTER_RATE, tuple(curves), np.array(list(curves.values()), np.float32).T)
+
+
+def perform(
+    score: Score,
+    times: Floats,
+    tuning: Tuning,
+    *,
+    clarity: float = DEFAULT_CLARITY,
+    groups: tuple[str, ...] = tuple(GROUPS),
+) -> Curves:
+    """Blend the segments' targets at `times` seconds, and then hold their contacts."""
+    targets = [target(kind, tuning) for kind in score.kinds]
+    curves: Curves = {"lip_bite": np.zeros(len(times), np.float32)}
+    for group in groups:
+        channels, timing = GROUPS[group], tuning[group]
+        poses = np.array([[aim.get(name, 0.0) for aim in targets] for name in channels])
+        poses[[name in (JAW, *LIPS) for name in channels]] *= vigour(clarity)
+        blended = blend(
+            score.edges,
+            np.minimum(poses, 1)[:, score.index],
+            np.array([aim[group] for aim in targets])[score.index],
+            times + timing["lead"],
+            before=timing["before"] * sluggishness(clarity),
+            after=timing["after"] * sluggishness(clarity),
+        )
+        curves |= zip(channels, blended, strict=True)
+    hold_contacts(curves, score, times, tuning)
+    return curves
+
+
+def _releases(score: Score, times: Floats, tuning: Tuning, clarity: float) -> Curves:
+    """The burst of each stop, and the cheeks that fill before the burst of /p/ and /b/."""
+    sounds = [kind.sound for kind in score.kinds]
+    rules = [(lip_rule(sound) or tongue_rule(sound)) if sound else None for sound in sounds]
+    _, released = held_spans(score, rules, tuning)
+    stop: Mask = np.array([bool(s and s.manner in ("stop", "affricate")) for s in sounds])
+    stop &= [rule is not None for rule in rules]
+    lips = np.array([bool(sound and sound.place == "bilabial") for sound in sounds])
+    puffs = _pulses(times, released[(stop & lips)[score.index]], *_PUFF)
+    return {
+        "cue_burst": _pulses(times, released[stop[score.index]], *_BURST),
+        "cheekPuff": _PUFF_SIZE * vigour(clarity) * puffs,
+    }
+
+
+def _pulses(times: Floats, peaks: Floats, rise: float, fall: float) -> Floats:
+    """A curve that climbs to 1 at each of the sorted `peaks`, and is 0 away from them."""
+    peaks = np.r_[-np.inf, np.round(peaks * MASTER_RATE) / MASTER_RATE, np.inf]
+    after = np.searchsorted(peaks, times)
+    rising = smoothstep(rise, 0, peaks[after] - times)
+    pulses: Floats = np.maximum(rising, smoothstep(fall, 0, times - peaks[after - 1]))
+    return pulses

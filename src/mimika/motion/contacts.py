@@ -1,0 +1,154 @@
+"""Rules that no average may soften: lips shut, lip on teeth, tongue on its place, mouth at rest.
+
+A rule keeps some channels within bounds while it is held, and eases in and out around that.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mimika.arrays import Floats, Integers, Mask, smoothstep
+from mimika.motion.channels import JAW, LIP_CONTACTS, LIPS, TONGUE_BODY, TONGUE_TIP, VELUM
+from mimika.motion.score import Score
+from mimika.motion.targets import tongue
+from mimika.motion.tuning import Tuning
+from mimika.speech.phonetics import Features
+
+Bounds = dict[str, tuple[float, float]]
+Curves = dict[str, Floats]
+
+MASTER_RATE = 200.0
+"""Frames a second of articulated motion: smooth still at a quarter of the speed."""
+_NONE, _FULL = (0.0, 0.0), (1.0, 1.0)
+
+
+class Rule(NamedTuple):
+    times: str
+    """The row of the tuning that says when it holds."""
+    bounds: Bounds
+
+
+_CLOSURE = Rule("closure", {"lips_close": _FULL, "lip_bite": _NONE, JAW: (0.0, 0.22)})
+_BITE = Rule(
+    "bite",
+    {
+        "lip_bite": _FULL,
+        "lips_close": _NONE,
+        "lips_press": _NONE,
+        JAW: (0.08, 0.14),  # room for the lip between the teeth
+        "upper_lip_raise": (0.45, 1.0),  # the bite must be seen
+        "lips_round": (0.0, 0.25),  # a lip that is pushed forward cannot reach the teeth
+        "lips_pout": (0.0, 0.25),
+    },
+)
+_REST = Rule(
+    "rest",
+    dict.fromkeys((JAW, *LIPS, *LIP_CONTACTS, *TONGUE_BODY, *TONGUE_TIP), _NONE) | {VELUM: _FULL},
+)
+_BETWEEN_TEETH = (0.26, 0.36)  # the jaw that lets the tip of /θ/ show
+_HISSING = (0.04, 0.16)  # the jaw that keeps the teeth in the jet of /s/ and /ʃ/
+_NASAL_END = 0.85  # a nasal has no burst, so its closure lasts nearly to its end
+
+
+def lip_rule(sound: Features) -> Rule | None:
+    if sound.place == "labiodental":
+        return _BITE
+    shuts = sound.place == "bilabial" and sound.manner in ("stop", "nasal", "trill")
+    return _CLOSURE if shuts else None
+
+
+def tongue_rule(sound: Features) -> Rule | None:
+    if sound.is_vowel:
+        return None
+    shape = tongue(sound)
+    fixed: tuple[str, ...]
+    if shape.get("tongue_palate") == 1:
+        fixed = TONGUE_BODY + TONGUE_TIP  # the tip stays down, behind the lower teeth
+    elif shape.get("tongue_velum") == 1:
+        fixed = TONGUE_BODY
+    elif any(name in shape for name in TONGUE_TIP):
+        fixed = TONGUE_TIP
+    else:
+        return None
+    bounds = {name: (shape.get(name, 0.0),) * 2 for name in fixed}
+    if "tongue_teeth" in shape:
+        bounds[JAW] = _BETWEEN_TEETH
+    elif "tongue_groove" in shape or "tongue_blade" in shape:
+        bounds[JAW] = _HISSING
+    return Rule("touch", bounds)
+
+
+def hold_contacts(curves: Curves, score: Score, times: Floats, tuning: Tuning) -> None:
+    """Bring `curves`, sampled at `times`, under every rule. A later rule outranks an earlier."""
+    sounds = [kind.sound for kind in score.kinds]
+    starts, ends = score.spans(0, 1)
+    rest = starts + tuning["rest"]["begin"], ends - tuning["rest"]["end"]
+    _hold(curves, score, times, tuning, [None if sound else _REST for sound in sounds], rest)
+    for rule_for in (tongue_rule, lip_rule):
+        rules = [rule_for(sound) if sound else None for sound in sounds]
+        _hold(curves, score, times, tuning, rules, held_spans(score, rules, tuning))
+
+
+def held_spans(score: Score, rules: list[Rule | None], tuning: Tuning) -> tuple[Floats, Floats]:
+    """When each segment's contact begins and ends, given the rule of each kind of segment."""
+    begin, end = (_timing(rules, tuning, name)[score.index] for name in ("begin", "end"))
+    nasal = np.array([bool(kind.sound and kind.sound.nasal) for kind in score.kinds])
+    end[nasal[score.index]] = _NASAL_END
+    # The same contact twice running, as in /mp/ or /nt/, is one contact.
+    same = np.array([rules.index(rule) for rule in rules])[score.index]
+    joined = same[:-1] == same[1:]
+    end[:-1][joined], begin[1:][joined] = 1, 0
+    first, last = score.spans(begin, end)
+    frame = np.round((first + last) / 2 * MASTER_RATE) / MASTER_RATE  # however short the phone
+    return np.minimum(first, frame), np.maximum(last, frame)
+
+
+def _timing(rules: list[Rule | None], tuning: Tuning, name: str) -> Floats:
+    return np.array([tuning[rule.times][name] if rule else 0.0 for rule in rules])
+
+
+def _hold(
+    curves: Curves,
+    score: Score,
+    times: Floats,
+    tuning: Tuning,
+    rules: list[Rule | None],
+    spans: tuple[Floats, Floats],
+) -> None:
+    """Apply rules that never hold at once. No easing reaches past the middle of a vowel."""
+    vowel = np.array([bool(kind.sound and kind.sound.is_vowel) for kind in score.kinds])
+    ruled = np.array([rule is not None for rule in rules])[score.index] & (spans[0] <= spans[1])
+    middle, _ = score.spans(0.5, 0.5)
+    marks: Mask = ruled | vowel[score.index]
+    marks[[0, -1]] = True
+    first, last = (np.where(ruled, span, middle)[marks] for span in spans)
+    kinds = score.index[marks]
+    approach, release = (_timing(rules, tuning, name)[kinds] for name in ("approach", "release"))
+    if len(kinds) == 1:  # nothing is said
+        first, last, kinds = np.repeat(first, 2), np.repeat(last, 2), np.repeat(kinds, 2)
+        approach, release = np.repeat(approach, 2), np.repeat(release, 2)
+
+    room = first[1:] - last[:-1]
+    behind = np.searchsorted(first[1:-1], times, side="right")
+    leaving = _ease(times - last[behind], np.minimum(release[:-1], room)[behind])
+    nearing = _ease(first[behind + 1] - times, np.minimum(approach[1:], room)[behind])
+    nearing = np.minimum(nearing, 1 - leaving)
+    _bound(curves, rules, [(kinds[behind], leaving), (kinds[behind + 1], nearing)])
+
+
+def _ease(distance: Floats, reach: Floats) -> Floats:
+    """1 at a distance of 0 or less, falling smoothly to 0 at `reach`."""
+    return smoothstep(1, 0, (distance / np.maximum(reach, 1e-6)).astype(np.float32))
+
+
+def _bound(curves: Curves, rules: list[Rule | None], pulls: list[tuple[Integers, Floats]]) -> None:
+    """Move each frame, by each pull's share, to within the bounds of that pull's rule."""
+    for name, curve in curves.items():
+        if not any(rule and name in rule.bounds for rule in rules):
+            continue
+        bounds = [rule.bounds.get(name, (0, 1)) if rule else (0, 1) for rule in rules]
+        low, high = np.array(bounds, np.float32).T
+        moved = curve * (1 - sum(share for _, share in pulls))
+        for kinds, share in pulls:
+            moved += share * np.clip(curve, low[kinds], high[kinds])
+        curves[name] = np.clip(moved, 0, 1)
