@@ -1,0 +1,29 @@
+"""A user's text file."""
+
+import json
+from pathlib import Path
+
+from mimika.errors import MimikaError
+
+MAX_BYTES = 200_000_000
+"""Several times the TextGrid of a ten-hour recording."""
+
+
+def read_text(path: Path) -> str:
+    """The text of a file in UTF-8, UTF-16 or UTF-32, with no byte-order mark and "\\n" line ends.
+
+    Older code pages cannot be told apart with certainty, and a wrong guess would be spoken as wrong
+    sounds, so they raise `MimikaError`, as an unreadable file does.
+    """
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise MimikaError(f"{path} is larger than {MAX_BYTES // 10**6} MB")
+        text = data.decode(json.detect_encoding(data))
+    except OSError as error:
+        raise MimikaError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise MimikaError(f"{path}, line {line}: not Unicode text; save it as UTF-8") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,67 @@
+"""espeak-ng, in a process of its own for each text.
+
+The library keeps its state in globals. It is not thread-safe, each call changes the samples of the
+next, and it cannot open data at a long path. A fresh process, started inside the data's folder,
+settles all three, and a crash in the library cannot take the caller with it.
+"""
+
+import marshal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+import espeakng_loader
+import numpy as np
+
+from mimika.arrays import Integers
+from mimika.errors import MimikaError
+
+RATE = 22_050
+"""Samples a second."""
+DATA = Path(espeakng_loader.get_data_path())
+
+
+class Espeak:
+    """One run of espeak-ng. Use it in a `with` block, from one thread."""
+
+    def __enter__(self) -> Self:
+        worker = Path(__file__).with_name("espeak_worker.py")
+        self._process = subprocess.Popen(
+            [sys.executable, "-I", "-S", worker, espeakng_loader.get_library_path()],
+            cwd=DATA.parent,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._process.kill()
+        with suppress(OSError), self._process:  # closes the pipes, which may be broken, and waits
+            pass
+
+    def transcribe(self, text: str, voice: str) -> tuple[str, str]:
+        """The phonemes of plain text, by espeak's own names and in its IPA.
+
+        Spaces part the words, and tabs the phonemes.
+        """
+        names, ipa = self._ask("transcribe", voice, text)
+        return names, ipa
+
+    def synthesize(
+        self, phonemes: str, voice: str, words_per_minute: int
+    ) -> tuple[Integers, list[tuple[str, int]]]:
+        """Speak "[[h|@|l|'oU]]!". Gives int16 samples, and each phoneme's name and first sample."""
+        sound, marks = self._ask("synthesize", voice, phonemes, words_per_minute)
+        return np.frombuffer(sound, np.int16), marks
+
+    def _ask(self, method: str, voice: str, text: str, *options: int) -> Any:
+        assert self._process.stdin and self._process.stdout
+        try:
+            marshal.dump((method, voice, text, *options), self._process.stdin)
+            self._process.stdin.flush()
+            return marshal.load(self._process.stdout)
+        except (EOFError, OSError):
+            raise MimikaError(f"espeak-ng stopped while reading {text[:60]!r}") from None

@@ -1,0 +1,120 @@
+"""Text to timed phones, words and sound."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+import numpy as np
+
+from mimika.arrays import Integers
+from mimika.errors import MimikaError
+from mimika.speech.espeak import RATE, Espeak
+from mimika.speech.lang import reader_for
+from mimika.speech.languages import Language, find_language
+from mimika.speech.phrases import Phrase, Spoken, read_phrases
+from mimika.speech.scripts import check_script
+from mimika.speech.segments import PRIMARY, SECONDARY
+from mimika.speech.sounding import sound_phrase
+from mimika.speech.timeline import Phone, Sound, Speech, Word
+from mimika.speech.words import Token, clean, is_ipa, split_words
+
+Voice = Literal["woman", "man", "child"]
+
+MAX_CHARACTERS = 250_000
+MAX_PHONES = 200_000
+"""Each limit is about five hours of speech."""
+
+SILENCE_BEFORE, SILENCE_AFTER = 0.25, 0.35
+"""Seconds in which the mouth leaves its rest, and returns to it."""
+_PAUSES = {",": 0.3, ".": 0.55, "?": 0.55, "!": 0.55}  # seconds after a phrase
+# Variants with no echo or breath, which would fill the silence of a closure.
+_VARIANTS = {"woman": "+f1", "man": "", "child": "+zac"}
+_FULL_SCALE = 32_768
+
+
+def speak(text: str, *, lang: str = "en", voice: Voice = "woman") -> Speech:
+    """Say a text: its phones, its written words and its sound, the same on every call.
+
+    IPA between slashes is said as typed. A text with nothing to say, in the wrong script for
+    `lang`, or longer than `MAX_CHARACTERS` or `MAX_PHONES` raises `MimikaError`.
+    """
+    if voice not in _VARIANTS:
+        raise MimikaError(f"unknown voice {voice!r}: choose from {', '.join(_VARIANTS)}")
+    pieces: list[tuple[int, Integers]] = []
+    words = _time_words(text, find_language(lang), voice, pieces)
+    start, last = pieces[-1]
+    samples = np.zeros(start + len(last) + round(SILENCE_AFTER * RATE), np.float32)
+    while pieces:
+        start, piece = pieces.pop()
+        samples[start : start + len(piece)] = piece / _FULL_SCALE
+    return Speech(
+        phones=tuple(phone for _, phones in words for phone in phones),
+        words=tuple(Word(written, phones[0].start, phones[-1].end) for written, phones in words),
+        duration=len(samples) / RATE,
+        sound=Sound(samples, RATE),
+    )
+
+
+def pronounce(text: str, *, lang: str) -> list[tuple[str, list[Phone]]]:
+    """Each written word with its phones, as `speak` gives them by default. No sound is kept."""
+    return _time_words(text, find_language(lang), "woman", None)
+
+
+def _tokens(text: str, language: Language) -> list[Token]:
+    if len(text) > MAX_CHARACTERS:
+        raise MimikaError(f"the text is longer than {MAX_CHARACTERS:,} characters: split it")
+    tokens = split_words(clean(text), reader_for(language.voice).expansions)
+    spoken = [word for token in tokens for word in token.spoken]
+    if not any(letter.isalnum() for word in spoken for letter in word):
+        raise MimikaError("nothing to say: the text has no words or numbers")
+    check_script(" ".join(word for word in spoken if not is_ipa(word)), language)
+    return tokens
+
+
+def _phrases(espeak: Espeak, tokens: list[Token], language: Language) -> list[Phrase]:
+    phrases, count = [], 0
+    for phrase in read_phrases(espeak, tokens, language.voice):
+        phrases.append(phrase)
+        count += sum(len(word.segments) for word in phrase.words)
+        if count > MAX_PHONES:
+            raise MimikaError(f"the text has more than {MAX_PHONES:,} sounds: split it")
+    if not phrases:
+        raise MimikaError(f"nothing to say: {language.name} has no reading for this text")
+    return phrases
+
+
+def _stresses(word: Spoken) -> Iterator[bool | None]:
+    """Whether each phone is a vowel with the word's strongest stress. None for a consonant."""
+    strongest = PRIMARY if any(each.stress == PRIMARY for each in word.segments) else SECONDARY
+    for segment in word.segments:
+        yield segment.stress == strongest if segment.is_syllabic else None
+
+
+def _time_words(
+    text: str, language: Language, voice: Voice, pieces: list[tuple[int, Integers]] | None
+) -> list[tuple[str, list[Phone]]]:
+    """The written words with their phones. Adds each phrase's start and samples to `pieces`."""
+    tokens = _tokens(text, language)
+    phones: list[list[Phone]] = [[] for _ in tokens]
+    start = round(SILENCE_BEFORE * RATE)
+    with Espeak() as espeak:
+        for phrase in _phrases(espeak, tokens, language):
+            samples, edges = sound_phrase(espeak, phrase, _VARIANTS[voice])
+            times = ((start + edges) / RATE).tolist()
+            spans = zip(times, times[1:], strict=False)
+            for word in phrase.words:
+                for segment, stressed in zip(word.segments, _stresses(word), strict=True):
+                    phones[word.token].append(Phone(segment.ipa, *next(spans), stressed))
+            if pieces is not None:
+                pieces.append((start, samples))
+            start += len(samples) + round(_PAUSES[phrase.stop] * RATE)
+    return _join_silent([token.text for token in tokens], phones)
+
+
+def _join_silent(texts: list[str], phones: list[list[Phone]]) -> list[tuple[str, list[Phone]]]:
+    """Pair words with their phones. One that has none joins its neighbour, so none is lost."""
+    starts = [index for index, own in enumerate(phones) if own]
+    edges = [0, *starts[1:], len(texts)]
+    return [
+        (" ".join(texts[low:high]), phones[index])
+        for index, low, high in zip(starts, edges, edges[1:], strict=False)
+    ]
