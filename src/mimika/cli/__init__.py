@@ -1,0 +1,68 @@
+"""The command line. Each command is a module with `add_arguments(parser)` and `run(args)`."""
+
+import argparse
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from mimika.errors import MimikaError
+
+COMMANDS = {
+    "say": "speak a text",
+    "convert": "animate a file of timed phones",
+}
+
+BAD_INPUT = 2
+INTERRUPTED = 128 + signal.SIGINT
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise MimikaError(f"{message} (see '{self.prog} --help')")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command, and return the exit status."""
+    # A polite kill then clears away drafts, as Ctrl-C does.
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        _run(sys.argv[1:] if argv is None else argv)
+    except MimikaError as error:
+        return _fail(str(error), BAD_INPUT)
+    except KeyboardInterrupt:
+        return _fail("interrupted", INTERRUPTED)
+    finally:
+        signal.signal(signal.SIGTERM, before)
+    return 0
+
+
+def _run(argv: Sequence[str]) -> None:
+    parser = _Parser(
+        prog="mimika",
+        description="A talking head that deaf and hard-of-hearing people can lip-read.",
+    )
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, allow_abbrev=False)
+        # Only the command that is asked for is imported, which keeps `mimika --help` quick.
+        if name in argv[:1]:
+            module = import_module(f"mimika.cli.{name}")
+            command.description = module.__doc__
+            command.set_defaults(run=module.run)
+            module.add_arguments(command)
+
+    args = parser.parse_args(argv)
+    if args.version:
+        print("mimika", import_module("importlib.metadata").version("mimika"))
+    elif "run" in args:
+        args.run(args)
+    else:
+        parser.error(f"give a command: {', '.join(COMMANDS)}")
+
+
+def _fail(message: str, status: int) -> int:
+    print("mimika:", *message.splitlines(), file=sys.stderr)
+    return status

@@ -1,0 +1,75 @@
+"""The options of every command that makes an animation."""
+
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from mimika.animation import Animation
+from mimika.face.head import HEADS
+from mimika.formats.options import DEFAULT_HEAD, SPEEDS, check_options
+from mimika.formats.outputs import plan_outputs
+from mimika.formats.registry import FORMATS
+from mimika.motion.clarity import CLARITIES
+from mimika.render.views import VIEWS
+
+_FOR_SOURCE = ("head", "clarity", "seed", "still")
+_FOR_OUTPUT = ("head", "view", "size", "fps", "speed", "cues", "captions")
+
+
+def add_animation_arguments(parser: ArgumentParser) -> None:
+    """An option that is not given is left to the default of Python's interface."""
+    output = parser.add_argument_group("output", argument_default=SUPPRESS)
+    output.add_argument(
+        "-o",
+        "--output",
+        metavar="OUT",
+        action="append",
+        required=True,
+        help=f"a file to write; repeat for more: {' '.join(f.extension for f in FORMATS)}",
+    )
+    output.add_argument("--format", default=None, help="the format, where the extension names none")
+    output.add_argument(
+        "--view", help=f"{', '.join(VIEWS)}; or several, as in front,cutaway (default: front)"
+    )
+    output.add_argument("--size", metavar="WxH", help="in pixels (default for video: 1280x720)")
+    output.add_argument("--fps", type=float, help="frames a second (default: 30; 25 in a GIF)")
+    output.add_argument(
+        "--speed", type=float, help="from {} to {}, with the pitch kept".format(*SPEEDS)
+    )
+    output.add_argument(
+        "--cues",
+        action="store_true",
+        help="draw voicing, air through the nose, friction and bursts",
+    )
+    output.add_argument(
+        "--captions", action="store_true", help="draw the text, with the current word marked"
+    )
+
+    face = parser.add_argument_group("face", argument_default=SUPPRESS)
+    face.add_argument(
+        "--head", default=DEFAULT_HEAD, help=f"{', '.join(HEADS)} (default: %(default)s)"
+    )
+    face.add_argument(
+        "--clarity", help=f"{', '.join(CLARITIES)}, or a number from 0 to 1 (default: clear)"
+    )
+    face.add_argument("--seed", type=int, help="chooses the blinks and the head's movement")
+    face.add_argument("--still", action="store_true", help="no blinks, glances or head movement")
+
+
+def check_outputs(args: Namespace, *inputs: Path | None) -> None:
+    """Refuse a bad output before the work of making the animation, not after it."""
+    check_options(**_given(args, _FOR_OUTPUT))
+    plan_outputs(args.output, format=args.format, inputs=[path for path in inputs if path])
+
+
+def source_options(args: Namespace) -> dict[str, Any]:
+    return _given(args, _FOR_SOURCE)
+
+
+def save(animation: Animation, args: Namespace) -> None:
+    animation.save(*args.output, format=args.format, **_given(args, _FOR_OUTPUT))
+
+
+def _given(args: Namespace, names: Sequence[str]) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in names if name in args}

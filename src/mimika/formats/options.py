@@ -1,0 +1,98 @@
+"""What can be asked of an output, and within which limits."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Real
+
+from mimika.errors import MimikaError
+from mimika.face.head import load_head
+from mimika.motion.curves import Motion
+from mimika.motion.resampling import resample
+from mimika.render.views import VIEWS
+from mimika.speech.timeline import Speech
+
+Size = tuple[int, int]
+
+DEFAULT_HEAD = "woman"
+DEFAULT_FPS = 30.0
+SIDES = (16, 4096)
+RATES = (1, 240)
+SPEEDS = (0.25, 2)
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """The checked options of `Animation.save`. None leaves the choice to the format."""
+
+    head: str
+    views: tuple[str, ...]
+    size: Size | None
+    fps: float | None
+    speed: float
+    cues: bool
+    captions: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Take:
+    """An animation at its final speed, as a format receives it."""
+
+    motion: Motion
+    speech: Speech
+    lang: str
+    options: Options
+
+    def frames(self, *, usual_fps: float = DEFAULT_FPS, max_fps: float = RATES[1]) -> Motion:
+        """The motion at the rate that was asked for, or else at the format's usual one."""
+        return resample(self.motion, min(self.options.fps or usual_fps, max_fps))
+
+
+def check_options(
+    *,
+    head: str,
+    view: str | Sequence[str] = "front",
+    size: str | Size | None = None,
+    fps: float | None = None,
+    speed: float = 1.0,
+    cues: bool = False,
+    captions: bool = False,
+) -> Options:
+    """Read options as people give them, and refuse those that are out of range."""
+    load_head(head)
+    return Options(
+        head=head,
+        views=_views(view),
+        size=None if size is None else _size(size),
+        fps=None if fps is None else _number("fps", fps, RATES),
+        speed=_number("speed", speed, SPEEDS),
+        cues=cues,
+        captions=captions,
+    )
+
+
+def _views(view: str | Sequence[str]) -> tuple[str, ...]:
+    names = view.split(",") if isinstance(view, str) else view
+    views = tuple(dict.fromkeys(name.strip().lower() for name in names))
+    for name in views or ("",):
+        if name not in VIEWS:
+            raise MimikaError(f"unknown view {name!r}: choose from {', '.join(VIEWS)}")
+    return views
+
+
+def _size(size: str | Size) -> Size:
+    text = "x".join(map(str, size)) if isinstance(size, tuple | list) else str(size)
+    match = re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text)
+    if not match:
+        raise MimikaError(f"size must be a width and a height in pixels, as in 1280x720: {size!r}")
+    width, height = map(int, match.groups())
+    _number("the width", width, SIDES)
+    _number("the height", height, SIDES)
+    return width, height
+
+
+def _number(name: str, value: object, limits: tuple[float, float]) -> float:
+    low, high = limits
+    if not (isinstance(value, Real) and low <= float(value) <= high):
+        raise MimikaError(f"{name} must be from {low} to {high}, not {value!r}")
+    return float(value)
