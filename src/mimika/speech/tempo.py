@@ -12,7 +12,7 @@ HOP = 0.010
 LEEWAY = 0.007
 """Seconds that a grain may be taken early or late. Together they span a period of 71 Hz."""
 
-PULL = 0.3
+PULL = 0.5
 """The share of its likeness that a grain loses at the end of the leeway."""
 
 
