@@ -9,11 +9,11 @@ from fractions import Fraction
 from typing import TypeVar
 
 from av import VideoFrame
-from tqdm import tqdm
 
 from mimika.face.head import load_head
 from mimika.formats.options import Size, Take
 from mimika.motion.curves import Motion
+from mimika.progress import progress
 from mimika.render.captions import Captions, check_script
 from mimika.render.film import Film, Moment
 
@@ -22,8 +22,6 @@ Result = TypeVar("Result")
 
 THREADS = min(os.cpu_count() or 1, 8)
 """Beyond eight, the one thread that poses and encodes could not keep up."""
-PATIENCE = 0.5
-"""Seconds of work before a progress bar appears."""
 
 
 def check_captions(take: Take) -> None:
@@ -59,10 +57,8 @@ def footage(
 
     with ThreadPoolExecutor(THREADS) as pool:
         frames = _in_order(pool, shoot, film.moments(motion))
-        with tqdm(
-            frames, total=len(motion), unit=" frames", delay=PATIENCE, leave=False, disable=None
-        ) as progress:
-            yield progress
+        with progress(frames, len(motion), "frames") as counted:
+            yield counted
 
 
 def _in_order(

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from mimika.progress import progress
 from mimika.speech.timeline import Sound, Speech
 
 HOP = 0.010
@@ -47,13 +48,15 @@ def stretch(sound: Sound, speed: float) -> Sound:
 
     stretched = np.zeros(length + 2 * grain, np.float32)
     sequel = np.zeros(grain, np.float32)
-    for centre in range(0, length + hop, hop):
-        first = round(centre * speed)
-        candidates = source[first : first + 2 * leeway + grain]
-        energy = np.correlate(candidates * candidates, ones)
-        likeness = np.correlate(candidates, sequel) * nearness / np.sqrt(energy + 1e-12)
-        best = likeness.argmax()
-        start = first + (best if likeness[best] > 0 else leeway)
-        stretched[centre : centre + grain] += window * source[start : start + grain]
-        sequel = source[start + hop : start + hop + grain]
+    centres = range(0, length + hop, hop)
+    with progress(centres, len(centres), "grains of sound") as counted:
+        for centre in counted:
+            first = round(centre * speed)
+            candidates = source[first : first + 2 * leeway + grain]
+            energy = np.correlate(candidates * candidates, ones)
+            likeness = np.correlate(candidates, sequel) * nearness / np.sqrt(energy + 1e-12)
+            best = likeness.argmax()
+            start = first + (best if likeness[best] > 0 else leeway)
+            stretched[centre : centre + grain] += window * source[start : start + grain]
+            sequel = source[start + hop : start + hop + grain]
     return Sound(stretched[hop : hop + length], sound.rate)
