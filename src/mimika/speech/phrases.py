@@ -9,7 +9,7 @@ from mimika.speech.inventory import best_voice
 from mimika.speech.lang import reader_for
 from mimika.speech.phonetics import split_ipa
 from mimika.speech.segments import PRIMARY, SECONDARY, Segment, apply_rules
-from mimika.speech.transcription import segments_of, transcribe
+from mimika.speech.transcription import add_phoneme, transcribe
 from mimika.speech.words import Token, is_ipa
 
 _LONGEST_PHRASE = 160  # letters: about one breath, and well inside espeak's buffers
@@ -69,7 +69,7 @@ def _by_espeak(espeak: Espeak, words: list[tuple[int, str]], voice: str) -> list
         for phoneme in phonemes:
             if phoneme.first or phoneme.voice != spoken[-1].voice:
                 spoken.append(Spoken(token, phoneme.voice, []))
-            spoken[-1].segments.extend(segments_of(phoneme))
+            add_phoneme(spoken[-1].segments, phoneme)
     return spoken
 
 

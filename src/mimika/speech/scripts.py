@@ -5,6 +5,7 @@ import unicodedata
 from functools import cache
 
 from mimika.errors import MimikaError
+from mimika.speech.lang import reader_for
 from mimika.speech.languages import Language
 
 # By the first word of their letters' Unicode names. The first language is the one to suggest.
@@ -34,21 +35,20 @@ _LANGUAGES = {
     "ETHIOPIC": "am ti",
     "CHEROKEE": "chr",
 }
-# Mandarin's reader tells pinyin from other Latin text.
-_ALSO_LATIN = ("sr", "uz", "kaa", "ug", "hak", "chr", "cmn", "fa-Latn", "yue-Latn-jyutping")
+_ALSO_LATIN = ("sr", "uz", "kaa", "ug", "hak", "chr", "fa-Latn", "yue-Latn-jyutping")
 _RUSSIAN_LETTERS = re.compile("[ыэъё]", re.IGNORECASE)
-_LONE_GREEK_LETTER = re.compile("(?<![Α-ω])[Α-ω](?![Α-ω])")  # a symbol, as in "2πr" and "5 μm"
+_LONE_GREEK_LETTER = re.compile("(?<![Ά-ώ])[Α-ωµ](?![Ά-ώ])")  # a symbol, as in "2πr" and "5 μm"
 
 
 @cache
 def _script(letter: str) -> str | None:
-    if not letter.isalpha() or unicodedata.category(letter) == "Lm":
+    if not letter.isalpha() or unicodedata.category(letter) == "Lm" or letter == "ℹ":
         return None
-    script = unicodedata.name(letter, "UNKNOWN").split()[0]
+    script = unicodedata.name(unicodedata.normalize("NFKC", letter)[0], "UNKNOWN").split()[0]
     return "CJK" if script == "IDEOGRAPHIC" else script
 
 
-def wrong_script(word: str, language: Language, suggestion: str | None) -> MimikaError:
+def _wrong_script(word: str, language: Language, suggestion: str | None) -> MimikaError:
     """The error for a word that `language` cannot be read from."""
     advice = f"try --lang {suggestion}" if suggestion else "type its sounds as /IPA/"
     return MimikaError(f"{word[:40]!r} is not written as {language.name} is: {advice}")
@@ -63,10 +63,11 @@ def _suggestion(script: str, text: str) -> str | None:
     return _LANGUAGES[script].split()[0] if script in _LANGUAGES else None
 
 
-def check_script(text: str, language: Language) -> None:
+def check_script(text: str, spoken: list[str], language: Language) -> None:
     """Raise `MimikaError`, with a language that fits, unless `language` can be read from `text`.
 
-    Latin words may stand among those of any other script, as brand names do.
+    Latin words may stand among those of any other script, as brand names do. `spoken` has the words
+    to say, in which a unit such as "km" is already the language's own.
     """
     own = {script for script, codes in _LANGUAGES.items() if language.base in codes.split()}
     if "GREEK" not in own:
@@ -75,8 +76,10 @@ def check_script(text: str, language: Language) -> None:
     for word in text.split():
         for script in map(_script, word):
             if script and script != "LATIN" and script not in own:
-                raise wrong_script(word, language, _suggestion(script, text))
+                raise _wrong_script(word, language, _suggestion(script, text))
         if language.code == "uk" and _RUSSIAN_LETTERS.search(word):
-            raise wrong_script(word, language, "ru")
+            raise _wrong_script(word, language, "ru")
     if own and found == {"LATIN"} and language.code not in _ALSO_LATIN:
-        raise wrong_script(text.strip(), language, "en")
+        latin = [word for word in spoken if "LATIN" in map(_script, word)]
+        if sum(map(reader_for(language.voice).reads_latin, latin)) < len(latin) / 2:
+            raise _wrong_script(text.strip(), language, "en")

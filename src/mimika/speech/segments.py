@@ -62,18 +62,39 @@ def _patterns(rule: Rule) -> tuple[re.Pattern[str], re.Pattern[str]]:
 
 def _rewrite(segment: Segment, phones: list[str], same_sound: bool) -> list[Segment]:
     """The phones that take a segment's place. The first vowel among them keeps its stress."""
-    new, stress = [], segment.stress
+    new: list[Segment] = []
+    stress = segment.stress
     for phone in phones:
-        name = None if not same_sound else "" if new else segment.name
-        new.append(Segment(phone, name))
+        new.append(Segment(phone, None if not same_sound else "" if new else segment.name))
         if stress and new[-1].is_syllabic:
             new[-1], stress = replace(new[-1], stress=stress), ""
     return new
 
 
+def add_sound(segments: list[Segment], name: str | None) -> None:
+    """Make a phoneme with no phone of its own, such as a glide, a part of the last phone's sound."""
+    for index in reversed(range(len(segments))):
+        if segments[index].name != "":
+            if name and (own := segments[index].name):
+                segments[index] = replace(segments[index], name=f"{own}|{name}")
+            return
+
+
 def relabel(segment: Segment, phones: list[str]) -> list[Segment]:
     """Give one of espeak's phonemes the phones that it stands for."""
     return _rewrite(segment, phones, same_sound=True)
+
+
+def _replace(old: list[Segment], results: dict[int, list[str]], same_sound: bool) -> list[Segment]:
+    new: list[Segment] = []
+    for index, segment in enumerate(old):
+        if index not in results:
+            new.append(segment)
+        elif results[index]:
+            new += _rewrite(segment, results[index], same_sound)
+        elif same_sound:
+            add_sound(new, segment.name)
+    return new
 
 
 def apply_rules(words: list[list[Segment]], rules: Iterable[Rule]) -> list[list[Segment]]:
@@ -86,17 +107,14 @@ def apply_rules(words: list[list[Segment]], rules: Iterable[Rule]) -> list[list[
             starts = accumulate((len(segment.ipa) + 1 for segment in segments), initial=len(" ‖ "))
             index_at = {start: index for index, start in enumerate(starts)}
         target, after = _patterns(rule)
-        matches = [
-            match
+        results = {
+            index_at[match.start()]: match.expand(rule.result).split()
             for match in target.finditer(text)
             if after.search(text, max(match.start() - _CONTEXT, 0), match.start())
-        ]
-        for match in reversed(matches):
-            index = index_at[match.start()]
-            if rule.stressed in (None, segments[index].stress == PRIMARY):
-                phones = match.expand(rule.result).split()
-                segments[index : index + 1] = _rewrite(segments[index], phones, rule.same_sound)
-                text = ""
+            and rule.stressed in (None, segments[index_at[match.start()]].stress == PRIMARY)
+        }
+        if results:
+            segments, text = _replace(segments, results, rule.same_sound), ""
 
     rewritten: list[list[Segment]] = []
     for segment in segments:

@@ -1,6 +1,7 @@
 """Text to timed phones, words and sound."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -15,7 +16,7 @@ from mimika.speech.scripts import check_script
 from mimika.speech.segments import PRIMARY, SECONDARY
 from mimika.speech.sounding import sound_phrase
 from mimika.speech.timeline import Phone, Sound, Speech, Word
-from mimika.speech.words import Token, clean, is_ipa, split_words
+from mimika.speech.words import Token, clean, is_ipa, split_words, without_ipa
 
 Voice = Literal["woman", "man", "child"]
 
@@ -60,13 +61,11 @@ def pronounce(text: str, *, lang: str) -> list[tuple[str, list[Phone]]]:
 
 
 def _tokens(text: str, language: Language) -> list[Token]:
-    if len(text) > MAX_CHARACTERS:
-        raise MimikaError(f"the text is longer than {MAX_CHARACTERS:,} characters: split it")
-    tokens = split_words(clean(text), reader_for(language.voice).expansions)
+    tokens = split_words(text, reader_for(language.voice).expansions)
     spoken = [word for token in tokens for word in token.spoken]
     if not any(letter.isalnum() for word in spoken for letter in word):
         raise MimikaError("nothing to say: the text has no words or numbers")
-    check_script(" ".join(word for word in spoken if not is_ipa(word)), language)
+    check_script(without_ipa(text), [word for word in spoken if not is_ipa(word)], language)
     return tokens
 
 
@@ -93,28 +92,26 @@ def _time_words(
     text: str, language: Language, voice: Voice, pieces: list[tuple[int, Integers]] | None
 ) -> list[tuple[str, list[Phone]]]:
     """The written words with their phones. Adds each phrase's start and samples to `pieces`."""
+    if len(text) > MAX_CHARACTERS:
+        raise MimikaError(f"the text is longer than {MAX_CHARACTERS:,} characters: split it")
+    text = clean(text)
     tokens = _tokens(text, language)
     phones: list[list[Phone]] = [[] for _ in tokens]
     start = round(SILENCE_BEFORE * RATE)
     with Espeak() as espeak:
         for phrase in _phrases(espeak, tokens, language):
             samples, edges = sound_phrase(espeak, phrase, _VARIANTS[voice])
-            times = ((start + edges) / RATE).tolist()
-            spans = zip(times, times[1:], strict=False)
+            spans = pairwise(((start + edges) / RATE).tolist())
             for word in phrase.words:
                 for segment, stressed in zip(word.segments, _stresses(word), strict=True):
                     phones[word.token].append(Phone(segment.ipa, *next(spans), stressed))
             if pieces is not None:
                 pieces.append((start, samples))
             start += len(samples) + round(_PAUSES[phrase.stop] * RATE)
-    return _join_silent([token.text for token in tokens], phones)
-
-
-def _join_silent(texts: list[str], phones: list[list[Phone]]) -> list[tuple[str, list[Phone]]]:
-    """Pair words with their phones. One that has none joins its neighbour, so none is lost."""
-    starts = [index for index, own in enumerate(phones) if own]
-    edges = [0, *starts[1:], len(texts)]
+    # A word with no phones joins its neighbour, so that the captions lose nothing.
+    said = [(token.start, own) for token, own in zip(tokens, phones, strict=True) if own]
+    cuts = [0, *(position for position, _ in said[1:]), len(text)]
     return [
-        (" ".join(texts[low:high]), phones[index])
-        for index, low, high in zip(starts, edges, edges[1:], strict=False)
+        (" ".join(text[low:high].split()), own)
+        for (low, high), (_, own) in zip(pairwise(cuts), said, strict=True)
     ]

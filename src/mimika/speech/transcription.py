@@ -2,16 +2,42 @@
 
 import difflib
 import re
+import unicodedata
 from dataclasses import dataclass, replace
 from functools import cache
 
-from mimika.errors import MimikaError
 from mimika.speech.espeak import Espeak
-from mimika.speech.lang import reader_for
+from mimika.speech.lang import Expansion, reader_for
 from mimika.speech.phonetics import split_ipa
-from mimika.speech.segments import PRIMARY, SECONDARY, Segment, relabel
+from mimika.speech.segments import PRIMARY, SECONDARY, Segment, add_sound, relabel
 
-_LEFTOVERS: tuple[tuple[str, str], ...] = ((r"[\d\-^.#]", ""),)
+# Where a phoneme has no IPA, espeak prints its own name, or a mixture. These apply in order.
+_LEFTOVERS: tuple[Expansion, ...] = (
+    (r"(?<=.)ɜ\d*$|\d", ""),  # tones: the third comes out as the vowel that "3" stands for
+    (r"^(.+)\1$", r"\1ː"),  # a long sound written twice
+    ("ʰχ", "h"),
+    ("^ʲ$", "j"),
+    ("^([ᵐⁿᵑ])$", lambda match: unicodedata.normalize("NFKC", match[1])),
+    (r"o-", "ɤ"),
+    (r"u-", "ɯ"),
+    (r"i\.", "ɨ"),
+    ('u"', "ʉ"),
+    (r"r\.", "ɽ"),
+    (r"ts\.", "ʈʂ"),
+    (r"s\.", "ʂ"),
+    ("nɡ$", "ŋ"),
+    ("tl#", "tɬ"),
+    ("(?<=.)_?h$", "ʰ"),
+    ("[ANSXZΦ?]", lambda match: "ɑŋʃχʒɸʔ"["ANSXZΦ?".index(match[0])]),
+    (r"\^|ʲ+", "ʲ"),
+    (r"\[", "\u032a"),
+    ("`", "ʼ"),
+    ("#", "\u0325"),
+    (r"[-+.]", ""),
+)
+# Phonemes whose IPA is only a diacritic, which espeak joins to the letter before.
+_DIACRITIC_NAME = re.compile(r";|_j|I\^|~|:\d?|<h>|>|#X\d")
+_DIACRITIC = re.compile("[\u02b0-\u02c7\u02cd-\u036f]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,39 +54,52 @@ class Phoneme:
 @cache
 def _phones(name: str, ipa: str, voice: str) -> list[str]:
     """The phones that one of espeak's phonemes stands for."""
-    labels = reader_for(voice).labels
-    if name in labels:
+    if name in (labels := reader_for(voice).labels):
         return labels[name].split()
     for leftover, real in _LEFTOVERS:
         ipa = re.sub(leftover, real, ipa)
-    try:
-        return split_ipa(ipa)
-    except MimikaError:
-        return []
+    return split_ipa(ipa)
 
 
-def segments_of(phoneme: Phoneme) -> list[Segment]:
-    """A phoneme as phones. The first carries its sound."""
+def add_phoneme(segments: list[Segment], phoneme: Phoneme) -> None:
+    """Add a phoneme's phones to a word. The first of them carries its sound."""
     name = phoneme.name.lstrip("',%=")
     stress = phoneme.name[0] if phoneme.name[0] in (PRIMARY, SECONDARY) else ""
-    phones = _phones(name, re.sub("[ˈˌ]", "", phoneme.ipa), phoneme.voice)
-    return relabel(Segment("", name, stress), phones)
+    if phones := _phones(name, re.sub("[ˈˌ]", "", phoneme.ipa), phoneme.voice):
+        segments += relabel(Segment("", name, stress), phones)
+    else:
+        add_sound(segments, name)
+
+
+def _pair(names: list[str], ipas: list[str]) -> list[tuple[str, str]]:
+    """The name and the IPA of each phoneme in a word, for which espeak may give fewer IPAs."""
+    pairs: list[tuple[str, str]] = []
+    surplus = len(names) - len(ipas)
+    for name in names:
+        if (
+            surplus
+            and pairs
+            and _DIACRITIC_NAME.fullmatch(name)
+            and _DIACRITIC.search(pairs[-1][1])
+        ):
+            pairs[-1] = f"{pairs[-1][0]}|{name}", pairs[-1][1]
+            surplus -= 1
+        elif len(pairs) < len(ipas):
+            pairs.append((name, ipas[len(pairs)]))
+    return pairs
 
 
 def _phonemes(espeak: Espeak, text: str, voice: str) -> list[Phoneme]:
-    """Pair espeak's two transcriptions of a text, and follow its switches of language."""
+    """espeak's reading of a text, without its pauses. A mark such as "(en)" switches the voice."""
     phonemes: list[Phoneme] = []
+    names, ipas = espeak.transcribe(text, voice)
     current = voice
-    for names, ipas in zip(
-        *(each.split(" ") for each in espeak.transcribe(text, voice)), strict=False
-    ):
+    for word_names, word_ipas in zip(names.split(" "), ipas.split(" "), strict=False):
         first = True
-        for name, ipa in zip(
-            names.replace("\t;", "|;").split("\t"), ipas.split("\t"), strict=False
-        ):
+        for name, ipa in _pair(word_names.split("\t"), word_ipas.split("\t")):
             if name.startswith("("):
                 current = voice if current != voice else name.strip("()")
-            elif name and not name.startswith("_"):
+            elif name.strip("',%=") and not name.startswith("_"):
                 phonemes.append(Phoneme(name, ipa, current, first))
                 first = False
     return phonemes

@@ -37,8 +37,8 @@ _SHORT_LINE = 40  # characters; a shorter line is a title or an item, and not wr
 class Token:
     """One written word."""
 
-    text: str
-    """As the user wrote it, with the punctuation and emoji that follow it."""
+    start: int
+    """Where it starts in the text. It runs up to the next, so it has the punctuation and emoji."""
     spoken: list[str]
     """The words to say. Typed IPA keeps its slashes."""
     stop: str = ""
@@ -79,6 +79,11 @@ def _typed_ipa(text: str) -> Iterator[tuple[int, int, str]]:
             phones = word[0].strip("/")
             if split_ipa(phones):
                 yield word.start(), word.end(), f"/{phones}/"
+
+
+def without_ipa(text: str) -> str:
+    """A text less the IPA that is typed in it."""
+    return _read_ahead(text, ())[0]
 
 
 def _read_ahead(text: str, expansions: Sequence[Expansion]) -> tuple[str, dict[int, str]]:
@@ -130,7 +135,6 @@ def split_words(text: str, expansions: Sequence[Expansion] = ()) -> list[Token]:
     """The written words of a clean text. Whatever is not said joins the word before it."""
     masked, readings = _read_ahead(text, expansions)
     tokens: list[Token] = []
-    spans: list[list[int]] = []
     for match in _TOKEN.finditer(masked):
         spoken, last = [], ""
         for piece in re.compile(f"{_MASK}|[^{_MASK}]+").finditer(masked, *match.span()):
@@ -138,14 +142,10 @@ def split_words(text: str, expansions: Sequence[Expansion] = ()) -> list[Token]:
                 spoken += [words] if piece[0] == _MASK and is_ipa(words) else _plain_words(words)
                 last = words
         if spoken:
-            spans.append([match.start() if tokens else 0, match.end()])
-            tokens.append(Token("", spoken))
+            tokens.append(Token(match.start(), spoken))
         if tokens:
-            spans[-1][1] = match.end()
             stop = "" if is_ipa(last) else _stop(last)
             tokens[-1].stop = stop or tokens[-1].stop or _line_stop(text, match.end())
-    for token, (start, end) in zip(tokens, spans, strict=True):
-        token.text = " ".join(text[start:end].split())
     return tokens
 
 

@@ -1,9 +1,10 @@
-"""What each first-class language adds to espeak-ng. Each module defines one `READER`."""
+"""What each first-class language adds to espeak-ng."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib import import_module
+from functools import cache
+from pkgutil import resolve_name
 
 from mimika.speech.segments import Rule, Segment
 
@@ -13,7 +14,7 @@ Expansion = tuple[str, str | Callable[[re.Match[str]], str]]
 
 @dataclass(frozen=True, slots=True)
 class Reader:
-    """How a language's text becomes phones, in the order of the fields."""
+    """How a language's text becomes phones."""
 
     expansions: Sequence[Expansion] = ()
     """Dates, sums and abbreviations. Of two that overlap, the earlier in this list wins."""
@@ -22,13 +23,25 @@ class Reader:
     labels: Mapping[str, str] = field(default_factory=dict)
     """The phones, parted by spaces, for each phoneme of espeak's whose IPA is wrong."""
     rules: Sequence[Rule] = ()
+    reads_latin: Callable[[str], bool] = lambda _: False
+    """For a language of another script: whether a word in Latin letters is one of its own."""
 
 
-_MODULES: dict[str, str] = {}
+# By espeak's name for the voice, or by its first part. Each is imported when it is first used.
+_READERS = {
+    "en-US": "english:AMERICAN",
+    "en-US-nyc": "english:AMERICAN",
+    "en": "english:BRITISH",
+    "pt-BR": "portuguese:READER",
+    "hu": "hungarian:READER",
+    "uk": "ukrainian:READER",
+    "cmn": "mandarin:READER",
+}
 
 
+@cache
 def reader_for(voice: str) -> Reader:
     """The reader for one of espeak's voices. Most voices have one that changes nothing."""
-    module = _MODULES.get(voice) or _MODULES.get(voice.partition("-")[0])
-    reader: Reader = import_module(f"{__name__}.{module}").READER if module else Reader()
+    name = _READERS.get(voice) or _READERS.get(voice.partition("-")[0])
+    reader: Reader = resolve_name(f"{__name__}.{name}") if name else Reader()
     return reader
