@@ -12,8 +12,6 @@ from mimika.speech.timeline import Phone
 
 FIDGETS = ("eyeBlink", "eyeLook", *HEAD_TURN)
 """How the channels begin that a still is better without."""
-CONTACT_WEIGHT = 100
-"""A contact counts for more than all else that is like the sound's face."""
 
 
 def fullest_moments(motion: Motion, phones: Sequence[Phone]) -> Motion:
@@ -30,8 +28,10 @@ def fullest_moments(motion: Motion, phones: Sequence[Phone]) -> Motion:
         span = slice(first, max(math.ceil(phone.end * motion.fps), first + 1))
         frames = motion.values[span, columns]
         held = np.array([face.get(name, 0.0) for name in posed])
-        misfit = (frames - held) ** 2 @ np.where(held == 1, CONTACT_WEIGHT, 1)
+        # A contact that is made counts for more than any other likeness.
+        missed = ((held == 1) & ~np.isclose(frames, 1)).sum(axis=1)
+        best = np.lexsort((((frames - held) ** 2).sum(axis=1), missed))[0]
         cues = {cue: face.get(cue, 0.0) for cue in CUES}
         cues["cue_burst"] = float(motion["cue_burst"][span].max() == 1)
-        stills.append(dict(zip(posed, frames[misfit.argmin()].tolist(), strict=True)) | cues)
+        stills.append(dict(zip(posed, frames[best].tolist(), strict=True)) | cues)
     return Motion.still(*stills)

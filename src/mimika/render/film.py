@@ -10,9 +10,10 @@ from mimika.arrays import Floats, Integers, Pixels
 from mimika.face.head import Head, Pose
 from mimika.motion.curves import Motion
 from mimika.render.captions import Captions
-from mimika.render.cues import cue_levels, draw_cues, draw_legend
+from mimika.render.cues import cue_levels, draw_cues
 from mimika.render.fonts import NIGHT
 from mimika.render.shot import Shot
+from mimika.render.signs import draw_legend
 
 LEGEND_SHARE = 0.06
 """Of the frame's shorter side."""

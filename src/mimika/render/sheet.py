@@ -12,9 +12,10 @@ from mimika.errors import MimikaError
 from mimika.face.head import Head
 from mimika.motion.curves import Motion
 from mimika.motion.stills import fullest_moments
-from mimika.render.cues import cue_levels, draw_cues, draw_legend
+from mimika.render.cues import cue_levels, draw_cues
 from mimika.render.fonts import MARKER, NIGHT, draw_centred, lacking
 from mimika.render.shot import Shot
+from mimika.render.signs import draw_legend
 from mimika.speech.paging import written_words
 from mimika.speech.timeline import Phone, Speech, Word
 

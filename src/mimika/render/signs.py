@@ -1,4 +1,4 @@
-"""The sign of each cue: a wave for voice, an arrow from the nose, a spray of dots, and a star.
+"""The sign of each cue (waves, an arrow, a spray and a star), and their legend.
 
 Shapes are drawn in a square from 0 to 1, y down, for air that travels to the right.
 """
@@ -11,7 +11,18 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
 from mimika.arrays import Floats
-from mimika.render.fonts import NIGHT, OVERSAMPLING, Colour
+from mimika.render.fonts import NIGHT, OVERSAMPLING, Colour, draw_text, text_width
+
+LEGENDS = {
+    "en": ("voice", "nose", "hiss", "pop"),
+    "pt": ("voz", "nariz", "sopro", "estouro"),
+    "hu": ("zönge", "orrhang", "súrlódás", "pattanás"),
+    "uk": ("голос", "ніс", "шум", "вибух"),
+    "cmn": ("声带振动", "鼻音", "摩擦", "爆破"),
+}
+"""A name for each of `SIGNS`. The translations are model-written."""
+LEGEND_SIGN, LEGEND_GAP, LEGEND_SPACE = 1.7, 0.35, 1.4
+"""Ems for a sign, for the gap before its name, and for the space after that."""
 
 OUTLINE = 0.022
 """A dark edge, which sets a sign off from any skin or backdrop."""
@@ -30,6 +41,8 @@ class Sign:
     shape: Callable[[float], list[Stroke]]
     """Its strokes at a phase from 0 to 1."""
     colour: Colour
+    height: float = 1.0
+    """It lies in a band of this height, across the middle of the square."""
 
 
 def _waves(phase: float) -> list[Stroke]:
@@ -61,8 +74,8 @@ def _star(phase: float) -> list[Stroke]:
 
 
 SIGNS = {
-    "cue_voice": Sign(_waves, (130, 235, 120)),
-    "cue_nasal": Sign(_arrow, (110, 210, 255)),
+    "cue_voice": Sign(_waves, (130, 235, 120), height=0.58),
+    "cue_nasal": Sign(_arrow, (110, 210, 255), height=0.44),
     "cue_friction": Sign(_spray, (255, 255, 255)),
     "cue_burst": Sign(_star, (255, 170, 50)),
 }
@@ -70,7 +83,7 @@ SIGNS = {
 
 @lru_cache(maxsize=256)
 def draw_sign(cue: str, side: int, *, phase: float = 0.0, leftward: bool = False) -> Image.Image:
-    """A sign as an RGBA square of `side` pixels."""
+    """A sign in RGBA, `side` pixels wide."""
     sign = SIGNS[cue]
     scale = side * OVERSAMPLING
     image = Image.new("RGBA", (scale, scale))
@@ -86,5 +99,23 @@ def draw_sign(cue: str, side: int, *, phase: float = 0.0, leftward: bool = False
             pen.line(points, fill=colour, width=round(width))
             for point in points:
                 pen.circle(point, width / 2, fill=colour)
-    image = image.reduce(OVERSAMPLING)
+    spare = int(side * (1 - sign.height) / 2)
+    image = image.reduce(OVERSAMPLING).crop((0, spare, side, side - spare))
     return ImageOps.mirror(image) if leftward else image
+
+
+def draw_legend(width: int, height: int, lang: str) -> Image.Image:
+    """A band that names each sign."""
+    image = Image.new("RGB", (width, height), NIGHT)
+    names = LEGENDS.get(lang, LEGENDS["en"])
+    trimmings = len(names) * (LEGEND_SIGN + LEGEND_GAP + LEGEND_SPACE)
+    ems = text_width("".join(names), 100) / 100 + trimmings
+    em = max(int(min(height / (LEGEND_SIGN + LEGEND_GAP), width / ems)), 1)
+    x = (width - (ems - LEGEND_SPACE) * em) / 2
+    for cue, name in zip(SIGNS, names, strict=True):
+        sign = draw_sign(cue, round(LEGEND_SIGN * em))
+        image.paste(sign, (round(x), (height - sign.height) // 2), sign)
+        x += (LEGEND_SIGN + LEGEND_GAP) * em
+        draw_text(image, name, x, height / 2, em)
+        x += text_width(name, em) + LEGEND_SPACE * em
+    return image
