@@ -1,0 +1,172 @@
+"""A head: its mesh at rest, its landmarks, and the shapes that pose it.
+
+Lengths are millimetres. The origin is where the lips meet, +x is the face's left, +y is up and +z
+is forward, as in MPEG-4.
+"""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, replace
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from mimika.arrays import Floats, Integers, Mask, Pixels
+from mimika.errors import MimikaError
+from mimika.face import contact
+from mimika.face.shapes import Driver, Ramp, drive, lip_contacts
+from mimika.motion.channels import HEAD_TURN
+from mimika.motion.curves import Motion
+
+HEADS = ("woman", "man", "child")
+FOLDER = Path(__file__).parents[1] / "assets" / "heads"
+FORMAT_VERSION = 1
+SHAPE_STEP = 1 / 512
+"""Shapes are stored as 16-bit counts of this many millimetres."""
+BLOCK_VALUES = 2_000_000
+"""Frames are posed in blocks of about this many numbers, which bounds the memory."""
+
+
+class Pose(NamedTuple):
+    """One frame of a head."""
+
+    vertices: Floats
+    """(n, 3), before the head's turn."""
+    turn: Floats
+    """Pitch, yaw and roll in radians."""
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """What a head's surface is like at each of its n vertices."""
+
+    colours: Floats
+    """(n, 3) sRGB from 0 to 1."""
+    finish: Floats
+    """(n, 3): strength of the highlight, its sharpness, and how far light soaks in."""
+    exposure: Floats
+    """(n, 3): the share of the ambient, the key and the fill light that is not shadowed."""
+    inside: Floats
+    """(n,): 1 where light comes only through the lips."""
+    solidity: Floats
+    """(n,): 1 where the surface stays solid when the skin is made see-through."""
+    uv: Floats
+    """(n, 2) places in the texture, from its top left corner."""
+    texture: Pixels
+    """The bytes of an image file, whose colours multiply those of the vertices."""
+
+
+@dataclass(frozen=True, eq=False)
+class Head:
+    rest: Floats
+    """(n, 3) vertices."""
+    triangles: Integers
+    """(m, 3), anticlockwise from outside."""
+    triangle_parts: Integers
+    """(m,) indices into `parts`."""
+    parts: list[str]
+    """Such as "skin", "upper_teeth" and "tongue"."""
+    points: dict[str, int]
+    """The vertex of each MPEG-4 feature point ("2.2") and named landmark ("larynx")."""
+    upper_slit: Integers
+    lower_slit: Integers
+    """Facing vertices along the lips, from the right corner to the left one."""
+    bite_line: Floats
+    """(columns, 3): the edge of the upper teeth behind each vertex of the slit."""
+    sections: list[tuple[str, list[int]]]
+    """The tissues that the middle plane cuts, each with its outline, the hindmost first."""
+    turning: Floats
+    """(n,): the share of the head's turn that each vertex takes. It fades down the neck."""
+    drivers: list[Driver]
+    shapes: sparse.csc_array
+    """(3 n, shapes): one column for each driver, then those of `contact.nudges`."""
+    look: Look
+
+    def part(self, *names: str) -> Mask:
+        """Which triangles belong to these parts."""
+        return np.isin(self.triangle_parts, [self.parts.index(name) for name in names])
+
+    def weights(self, motion: Motion) -> Floats:
+        """The (frames, shapes) weight of every shape, contacts included."""
+        driven = drive(self.drivers, motion)
+        slit = np.concatenate([self.upper_slit, self.lower_slit])
+        moved = (self._shapes_at(slit)[:, : len(self.drivers)] @ driven.T).T
+        upper, lower = np.split(self.rest[slit] + moved.reshape(len(motion), -1, 3), 2, axis=1)
+        nudges = contact.nudges(upper, lower, self.bite_line, *lip_contacts(motion))
+        return np.hstack([driven, nudges.reshape(len(motion), -1)], dtype=np.float32)
+
+    def vertices(self, motion: Motion, subset: Integers | None = None) -> Floats:
+        """The (frames, vertices, 3) posed mesh before the head's turn, or a subset of it."""
+        return np.concatenate(list(self._blocks(motion, subset)))
+
+    def poses(self, motion: Motion) -> Iterator[Pose]:
+        """Each frame in turn, in constant memory."""
+        frames = (frame for block in self._blocks(motion, None) for frame in block)
+        return map(Pose, frames, np.column_stack([motion[name] for name in HEAD_TURN]))
+
+    def turned(self, pose: Pose) -> Floats:
+        """The (n, 3) vertices of a pose, with the head turned on the neck."""
+        (cx, cy, cz), (sx, sy, sz) = np.cos(pose.turn), np.sin(pose.turn)
+        pitch = np.array([[1, 0, 0], [0, cx, -sx], [0, sx, cx]])
+        yaw = np.array([[cy, 0, sy], [0, 1, 0], [-sy, 0, cy]])
+        roll = np.array([[cz, -sz, 0], [sz, cz, 0], [0, 0, 1]])
+        change = (yaw @ pitch @ roll - np.eye(3)).astype(np.float32)
+        arms = pose.vertices - self.rest[self.points["7.1"]]
+        turned: Floats = pose.vertices + self.turning[:, None] * (arms @ change.T)
+        return turned
+
+    def _shapes_at(self, subset: Integers) -> sparse.csc_array:
+        return self.shapes[(3 * np.asarray(subset)[:, None] + np.arange(3)).ravel()]
+
+    def _blocks(self, motion: Motion, subset: Integers | None) -> Iterator[Floats]:
+        rest = self.rest if subset is None else self.rest[subset]
+        shapes = self.shapes if subset is None else self._shapes_at(subset)
+        length = max(BLOCK_VALUES // max(shapes.shape), 1)
+        for start in range(0, len(motion), length):
+            weights = self.weights(replace(motion, values=motion.values[start : start + length]))
+            used = np.flatnonzero(weights.any(axis=0))
+            moved = (shapes[:, used] @ weights[:, used].T).T
+            yield np.add(rest, moved.reshape(len(weights), -1, 3), order="C")
+
+
+_LISTS = ("parts", "points", "sections", "drivers")
+_ARRAYS = [f.name for f in fields(Head) if f.name not in (*_LISTS, "shapes", "look")]
+
+
+def save_head(head: Head, path: Path) -> None:
+    """Write a head as a zip of arrays, with no pickle."""
+    lists = {name: getattr(head, name) for name in _LISTS} | {"version": FORMAT_VERSION}
+    np.savez_compressed(
+        path,
+        lists=np.frombuffer(json.dumps(lists).encode(), np.uint8),
+        shape_steps=np.round(head.shapes.data / SHAPE_STEP).astype(np.int16),
+        shape_strides=np.diff(head.shapes.indices, prepend=0).astype(np.int32),
+        shape_starts=head.shapes.indptr.astype(np.int32),
+        **{name: getattr(head, name) for name in _ARRAYS},
+        **vars(head.look),
+    )
+
+
+@cache
+def load_head(name: str) -> Head:
+    """One of `HEADS`."""
+    if name.lower() not in HEADS:
+        raise MimikaError(f"unknown head {name!r}: choose from {', '.join(HEADS)}")
+    with np.load(FOLDER / f"{name.lower()}.npz") as file:
+        lists = json.loads(file["lists"].tobytes())
+        arrays = {key: file[key] for key in _ARRAYS}
+        starts = file["shape_starts"]
+        moves = file["shape_steps"] * np.float32(SHAPE_STEP)
+        rows = file["shape_strides"].cumsum(dtype=np.int32)
+        return Head(
+            parts=lists["parts"],
+            points=lists["points"],
+            sections=[(tissue, outline) for tissue, outline in lists["sections"]],
+            drivers=[tuple(Ramp(*map(tuple, ramp)) for ramp in d) for d in lists["drivers"]],
+            shapes=sparse.csc_array((moves, rows, starts), (arrays["rest"].size, len(starts) - 1)),
+            look=Look(**{field.name: file[field.name] for field in fields(Look)}),
+            **arrays,
+        )

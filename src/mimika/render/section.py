@@ -1,0 +1,37 @@
+"""The cut faces of the cutaway: each tissue's outline on the middle plane, filled flat."""
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from mimika.arrays import Floats, Pixels
+from mimika.render.raster import overlay
+
+TISSUES = {
+    "flesh": ((240, 196, 178), (150, 84, 78)),
+    "gum": ((226, 140, 140), (150, 84, 78)),
+    "velum": ((232, 146, 140), (150, 74, 74)),
+    "bone": ((246, 236, 212), (190, 160, 128)),
+    "tongue": ((226, 98, 108), (136, 40, 56)),
+    "fibre": ((208, 82, 96), (208, 82, 96)),
+    "tooth": ((255, 254, 248), (112, 100, 92)),
+}
+"""The colour of each tissue, and of its edge."""
+
+PALETTE = np.array([(0, 0, 0), *(colour for pair in TISSUES.values() for colour in pair)], np.uint8)
+EDGE_WIDTH = 0.35
+"""Millimetres."""
+
+
+def draw_sections(
+    sections: list[tuple[str, list[int]]], screen: Floats, samples_per_mm: float, picture: Pixels
+) -> None:
+    """Draw over a picture. `screen` holds the place of each vertex in samples, two to a pixel."""
+    labels = Image.new("L", (2 * picture.shape[1], 2 * picture.shape[0]))
+    pen = ImageDraw.Draw(labels)
+    edge_width = max(round(EDGE_WIDTH * samples_per_mm), 1)
+    for tissue, outline in sections:
+        label = 2 * list(TISSUES).index(tissue) + 1
+        corners = screen[[*outline, outline[0]], :2].ravel().tolist()
+        pen.polygon(corners, fill=label)
+        pen.line(corners, fill=label + 1, width=edge_width)
+    overlay(np.asarray(labels), PALETTE, picture)

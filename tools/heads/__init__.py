@@ -1,0 +1,1 @@
+"""Builds the heads from the CC0 MakeHuman data in the `anny` wheel."""
