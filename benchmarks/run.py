@@ -6,6 +6,7 @@ Prints the table of docs/speed.md, and exits with 1 if a target is missed. Linux
 """
 
 import argparse
+import math
 import os
 import platform
 import statistics
@@ -13,19 +14,21 @@ import subprocess
 import sys
 import tempfile
 import time
+import wave
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-import mimika
 from mimika.render.views import VIEWS
 
-PARAGRAPH = (
+PASSAGE = (
     "My brother bought five blue balloons at the market on Thursday. "
     "We watched them float above the old church, over the river and into the clouds. "
     "Should we follow them, or go home for supper? "
     "Nobody could choose, so we sat on the bridge and shared a bag of peaches. "
+    "On the way back, a thin dog followed us through the village. "
+    "Mother says that he may stay, if we give him a bath every week. "
 )
 MEGABYTES_A_UNIT = 1e-6 if sys.platform == "darwin" else 1024e-6
 """The unit in which the system reports peak memory."""
@@ -41,11 +44,26 @@ class Case:
     """Seconds of speech."""
 
 
-def text_of(seconds: float, path: Path) -> float:
-    """Write a text that takes about `seconds` to say, and return how long it does take."""
-    text = PARAGRAPH * round(seconds / mimika.say(PARAGRAPH).speech.duration)
+def run(arguments: list[str], folder: Path) -> tuple[float, float]:
+    """The seconds and the peak megabytes of one command.
+
+    A child starts with its parent's peak, so this script leaves all heavy work to children.
+    """
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "mimika", *arguments]
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {' '.join(command)}")
+    return time.perf_counter() - start, usage.ru_maxrss * MEGABYTES_A_UNIT
+
+
+def write_text(text: str, path: Path) -> float:
+    """Write a text file, and return the seconds that it takes to say."""
     path.write_text(text, encoding="utf-8")
-    return mimika.say(text).speech.duration
+    run(["say", "-f", path.name, "-o", "x.wav"], path.parent)
+    with wave.open(str(path.with_name("x.wav"))) as sound:
+        return sound.getnframes() / sound.getframerate()
 
 
 def cases(folder: Path) -> Iterator[Case]:
@@ -53,7 +71,7 @@ def cases(folder: Path) -> Iterator[Case]:
     yield Case("`mimika say Hello -o x.fap`", ["say", "Hello", "-o", "x.fap"], "s", 1)
     yield Case("`mimika say Hello -o x.mp4`", ["say", "Hello", "-o", "x.mp4"], "s")
 
-    spoken = text_of(30, folder / "short.txt")
+    spoken = write_text(PASSAGE, folder / "short.txt")
 
     def film(name: str, *options: str, target: float | None = None) -> Case:
         return Case(name, ["say", "-f", "short.txt", *options], "x real time", target, spoken)
@@ -65,7 +83,7 @@ def cases(folder: Path) -> Iterator[Case]:
     yield film("WebM, 1280x720 at 30 fps", "-o", "x.webm")
     yield film("GIF, 640x480 at 25 fps", "-o", "x.gif")
 
-    text_of(600, folder / "long.txt")
+    write_text(PASSAGE * math.ceil(600 / spoken), folder / "long.txt")
     long = ["say", "-f", "long.txt", "-o"]
     yield Case("ten minutes of text to .fap", [*long, "x.fap"], "s")
     yield Case("ten minutes of text to .fap, peak memory", [*long, "x.fap"], "MB", 1000)
@@ -73,16 +91,8 @@ def cases(folder: Path) -> Iterator[Case]:
 
 
 def measure(case: Case, folder: Path) -> float:
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "mimika", *case.arguments]
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    if status:
-        sys.exit(f"failed: {' '.join(command)}")
-    if case.unit == "MB":
-        return usage.ru_maxrss * MEGABYTES_A_UNIT
-    return seconds if case.unit == "s" else case.spoken / seconds
+    seconds, megabytes = run(case.arguments, folder)
+    return {"s": seconds, "x real time": case.spoken / seconds, "MB": megabytes}[case.unit]
 
 
 def main() -> int:
@@ -97,7 +107,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         # The first picture after an install compiles the rasteriser.
-        mimika.say("Hello").save(folder / "warm.png", view=list(VIEWS))
+        run(["say", "Hello", "--view", ",".join(VIEWS), "-o", "x.png"], folder)
         for case in cases(folder):
             if args.only.lower() not in case.name.lower():
                 continue

@@ -53,7 +53,9 @@ def test_captions_take_room_from_the_views_and_cover_nothing():
 
 
 def test_signs_differ_in_shape():
-    shapes = [np.asarray(ImageOps.pad(draw_sign(cue, 48), (48, 48)))[..., 3] > 127 for cue in CUES]
+    shapes = [
+        np.asarray(ImageOps.pad(draw_sign(cue, 48), (48, 48)).convert("L")) > 127 for cue in CUES
+    ]
     for one, other in combinations(shapes, 2):
         assert (one & other).sum() / (one | other).sum() < 0.5
 

@@ -54,6 +54,9 @@ def test_pages_break_at_clauses_and_leave_no_word_alone():
         ["When the rain", "had stopped,"],
         ["we all went", "out to play."],
     ]
+    assert page_texts("We went to the shop, and then home", 30) == [
+        ["We went to the shop,", "and then home"]
+    ]
     assert page_texts("Ask Dr. Silva. Go!", 40) == [["Ask Dr. Silva."], ["Go!"]]
 
 

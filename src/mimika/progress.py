@@ -1,5 +1,6 @@
 """A progress bar for long work."""
 
+import sys
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from typing import TypeVar
@@ -16,4 +17,5 @@ def progress(
     """Count `items` on a bar that shows only on a terminal, and is wiped however work ends."""
     from tqdm import tqdm
 
-    return tqdm(items, total=total, unit=f" {unit}", delay=PATIENCE, leave=False, disable=None)
+    hidden = not (sys.stderr and sys.stderr.isatty())
+    return tqdm(items, total=total, unit=f" {unit}", delay=PATIENCE, leave=False, disable=hidden)

@@ -10,7 +10,9 @@ ENCODING = Encoding(
     container="mp4",
     container_options={"movflags": "+faststart"},  # plays while it downloads
     picture="libx264",
-    picture_options={"preset": "veryfast", "crf": "19"},
+    # Before a plain backdrop, a fixed quantiser with no look-ahead is sharper than the preset
+    # "veryfast" in little over half its time.
+    picture_options={"preset": "superfast", "x264-params": "qp=22:bframes=0:scenecut=0:weightp=0"},
     sound="aac",
 )
 

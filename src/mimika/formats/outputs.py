@@ -31,13 +31,17 @@ def plan_outputs(
 def atomically(path: Path) -> Iterator[Path]:
     """Give a draft to write, which takes the place of `path` if all goes well."""
     target = _real(path)
-    # The draft has a folder of its own, where it gets the permissions of any new file.
-    with _blaming(path), tempfile.TemporaryDirectory(prefix=".mimika", dir=target.parent) as folder:
-        draft = Path(folder, "draft")
-        yield draft
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+    draft = target.with_name(f".mimika-{os.urandom(8).hex()}.part")
+    with _blaming(path):
+        try:
+            # Not made by `tempfile`, whose files no other user may read.
+            draft.touch(exist_ok=False)
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield draft
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def _check_writable(path: Path, inputs: Sequence[Path]) -> None:

@@ -10,7 +10,7 @@ ENCODING = Encoding(
     container="webm",
     container_options={},
     picture="libvpx-vp9",
-    picture_options={"deadline": "realtime", "cpu-used": "8", "row-mt": "1", "crf": "24", "b": "0"},
+    picture_options={"deadline": "realtime", "cpu-used": "8", "row-mt": "1", "crf": "30", "b": "0"},
     sound="libopus",
 )
 

@@ -1,4 +1,4 @@
-"""The sign of each cue (waves, an arrow, a spray and a star), and their legend.
+"""The sign of each cue (waves, an arrow, wind and a star), and their legend.
 
 Shapes are drawn in a square from 0 to 1, y down, for air that travels to the right.
 """
@@ -58,12 +58,17 @@ def _arrow(phase: float) -> list[Stroke]:
     return [Stroke(shaft, 0.11), Stroke(head, 0.04, filled=True)]
 
 
-def _spray(phase: float) -> list[Stroke]:
-    drops = []
-    for row, slope in enumerate((-0.36, 0.0, 0.36)):
-        for x in 0.1 + 0.26 * (np.arange(3) + (phase + row / 2) % 1):
-            drops.append(Stroke(np.array([[x, 0.5 + slope * (x + 0.2)]]), 0.07 + 0.09 * x))
-    return drops
+def _wind(phase: float) -> list[Stroke]:
+    gusts = []
+    # The level of each line, where it starts to curl, and the curl's radius: upward if negative.
+    for gust, (y, end, radius) in enumerate(
+        [(0.36, 0.5, -0.1), (0.52, 0.78, -0.1), (0.68, 0.62, 0.08)]
+    ):
+        end += 0.025 * np.sin(2 * np.pi * (phase + gust / 3))
+        turn = np.linspace(0, 1.45 * np.pi, 24)
+        curl = np.column_stack([end + abs(radius) * np.sin(turn), y + radius * (1 - np.cos(turn))])
+        gusts.append(Stroke(np.vstack([[0.08, y], curl]), 0.062))
+    return gusts
 
 
 def _star(phase: float) -> list[Stroke]:
@@ -76,7 +81,7 @@ def _star(phase: float) -> list[Stroke]:
 SIGNS = {
     "cue_voice": Sign(_waves, (130, 235, 120), height=0.58),
     "cue_nasal": Sign(_arrow, (110, 210, 255), height=0.44),
-    "cue_friction": Sign(_spray, (255, 255, 255)),
+    "cue_friction": Sign(_wind, (255, 255, 255), height=0.82),
     "cue_burst": Sign(_star, (255, 170, 50)),
 }
 

@@ -13,6 +13,8 @@ LONG_PAUSE = 1.5
 """Seconds of silence that end a page. A page also stays up this long after its last word."""
 LEAD = 0.3
 """Seconds by which a page comes before its first word, so that the eye can reach the lips."""
+CLAUSE_BONUS = 0.3
+"""The share of their length by which two lines may be more uneven, to break at a comma."""
 
 SENTENCE_END = re.compile(r"[.!?…。！？]\W*$")
 CLAUSE_END = re.compile(r"[,;:，、；：—]\W*$")
@@ -109,5 +111,11 @@ def _balance(words: Line, fits: Fits) -> tuple[Line, ...]:
     if longest == len(words):
         return (words,)
     cuts = [longest, *(cut for cut in range(1, longest) if fits(words[cut:]))]
-    cut = min(cuts, key=lambda at: abs(len(line_text(words[:at])) - len(line_text(words[at:]))))
+
+    def awkwardness(cut: int) -> float:
+        upper, lower = len(line_text(words[:cut])), len(line_text(words[cut:]))
+        at_clause = bool(CLAUSE_END.search(words[cut - 1].text))
+        return abs(upper - lower) / (upper + lower + 1) - CLAUSE_BONUS * at_clause
+
+    cut = min(cuts, key=awkwardness)
     return words[:cut], words[cut:]
