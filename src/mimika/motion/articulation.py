@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 
-from mimika.arrays import Floats, Mask, smoothstep
+from mimika.arrays import Floats, smoothstep
 from mimika.motion.channels import JAW, LIPS
 from mimika.motion.clarity import DEFAULT_CLARITY, parse_clarity, sluggishness, vigour
 from mimika.motion.contacts import (
     MASTER_RATE,
     Curves,
+    Rule,
     held_spans,
     hold_contacts,
     lip_rule,
@@ -20,6 +21,7 @@ from mimika.motion.dominance import blend
 from mimika.motion.score import Score
 from mimika.motion.targets import GROUPS, target
 from mimika.motion.tuning import Tuning, fitted
+from mimika.speech.phonetics import Features
 from mimika.speech.timeline import Speech
 
 _BURST = (0.005, 0.070)  # seconds to rise and to fall: longer than the sound, to be seen
@@ -72,17 +74,18 @@ def perform(
 
 def _releases(score: Score, times: Floats, tuning: Tuning, clarity: float) -> Curves:
     """The burst of each stop, and the cheeks that fill before the burst of /p/ and /b/."""
-    sounds = [kind.sound for kind in score.kinds]
-    rules = [(lip_rule(sound) or tongue_rule(sound)) if sound else None for sound in sounds]
+    rules = [_rule(sound) if sound else None for sound, _ in score.kinds]
     _, released = held_spans(score, rules, tuning)
-    stop: Mask = np.array([bool(s and s.manner in ("stop", "affricate")) for s in sounds])
-    stop &= [rule is not None for rule in rules]
-    lips = np.array([bool(sound and sound.place == "bilabial") for sound in sounds])
-    puffs = _pulses(times, released[(stop & lips)[score.index]], *_PUFF)
+    stops = score.where(lambda s: s.manner in ("stop", "affricate") and _rule(s))
+    puffs = _pulses(times, released[stops & score.where(lambda s: s.place == "bilabial")], *_PUFF)
     return {
-        "cue_burst": _pulses(times, released[stop[score.index]], *_BURST),
+        "cue_burst": _pulses(times, released[stops], *_BURST),
         "cheekPuff": _PUFF_SIZE * vigour(clarity) * puffs,
     }
+
+
+def _rule(sound: Features) -> Rule | None:
+    return lip_rule(sound) or tongue_rule(sound)
 
 
 def _pulses(times: Floats, peaks: Floats, rise: float, fall: float) -> Floats:

@@ -47,7 +47,7 @@ _REST = Rule(
 )
 _BETWEEN_TEETH = (0.26, 0.36)  # the jaw that lets the tip of /θ/ show
 _HISSING = (0.04, 0.16)  # the jaw that keeps the teeth in the jet of /s/ and /ʃ/
-_NASAL_END = 0.85  # a nasal has no burst, so its closure lasts nearly to its end
+_LATE_END = 0.85  # a nasal has no release, and aspiration is a segment of its own
 
 
 def lip_rule(sound: Features) -> Rule | None:
@@ -92,8 +92,7 @@ def hold_contacts(curves: Curves, score: Score, times: Floats, tuning: Tuning) -
 def held_spans(score: Score, rules: list[Rule | None], tuning: Tuning) -> tuple[Floats, Floats]:
     """When each segment's contact begins and ends, given the rule of each kind of segment."""
     begin, end = (_timing(rules, tuning, name)[score.index] for name in ("begin", "end"))
-    nasal = np.array([bool(kind.sound and kind.sound.nasal) for kind in score.kinds])
-    end[nasal[score.index]] = _NASAL_END
+    end[score.where(lambda sound: sound.nasal or sound.aspirated)] = _LATE_END
     # The same contact twice running, as in /mp/ or /nt/, is one contact.
     same = np.array([rules.index(rule) for rule in rules])[score.index]
     joined = same[:-1] == same[1:]
@@ -116,17 +115,13 @@ def _hold(
     spans: tuple[Floats, Floats],
 ) -> None:
     """Apply rules that never hold at once. No easing reaches past the middle of a vowel."""
-    vowel = np.array([bool(kind.sound and kind.sound.is_vowel) for kind in score.kinds])
     ruled = np.array([rule is not None for rule in rules])[score.index] & (spans[0] <= spans[1])
     middle, _ = score.spans(0.5, 0.5)
-    marks: Mask = ruled | vowel[score.index]
+    marks: Mask = ruled | score.where(lambda sound: sound.is_vowel)
     marks[[0, -1]] = True
     first, last = (np.where(ruled, span, middle)[marks] for span in spans)
     kinds = score.index[marks]
     approach, release = (_timing(rules, tuning, name)[kinds] for name in ("approach", "release"))
-    if len(kinds) == 1:  # nothing is said
-        first, last, kinds = np.repeat(first, 2), np.repeat(last, 2), np.repeat(kinds, 2)
-        approach, release = np.repeat(approach, 2), np.repeat(release, 2)
 
     room = first[1:] - last[:-1]
     behind = np.searchsorted(first[1:-1], times, side="right")

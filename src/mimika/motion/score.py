@@ -1,13 +1,13 @@
 """Timed phones, laid out as steady sounds and gaps that cover the whole time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from mimika.arrays import Floats, Integers
+from mimika.arrays import Floats, Integers, Mask
 from mimika.speech.phonetics import Features, features
 from mimika.speech.timeline import Phone, Speech
 
@@ -15,6 +15,8 @@ FOREVER = 10.0
 """Seconds of silence that stand for all time before and after the speech."""
 _TOUCHING = 0.001  # seconds: a smaller gap between phones is an error of rounding
 _NUCLEUS_SHARE = 1.5  # a diphthong's vowel lasts this many times as long as its glide
+_GLIDE_REACH = 0.7  # and the glide goes only this share of the way to the vowel that spells it
+_EARLY_ROUNDING = 0.4  # in /oʊ/ the lips round as it goes, and start with this share
 
 # Aligners hand silence to the consonant beside it. Beyond these seconds, it is not the consonant.
 _LONGEST_STOP = 0.25
@@ -46,12 +48,16 @@ class Score:
                 timed.append((Segment(), reached))
             timed += _steady_parts(phone)
             reached = phone.end
-        if speech.phones:
-            timed.append((Segment(), reached))
+        timed.append((Segment(), reached))
         numbers: dict[Segment, int] = {}
         index = [numbers.setdefault(segment, len(numbers)) for segment, _ in timed]
         edges = [start for _, start in timed] + [max(reached, speech.duration) + FOREVER]
         return cls(tuple(numbers), np.array(index), np.maximum.accumulate(edges))
+
+    def where(self, test: Callable[[Features], object]) -> Mask:
+        """Which segments are sounds that pass a test."""
+        passes = np.array([bool(sound and test(sound)) for sound, _ in self.kinds])
+        return passes[self.index]
 
     def spans(self, begin: Floats | float, end: Floats | float) -> tuple[Floats, Floats]:
         """The times at two shares of the way through each segment."""
@@ -78,15 +84,34 @@ def _without_silence(phones: tuple[Phone, ...]) -> Iterator[Phone]:
 
 
 def _steady_parts(phone: Phone) -> Iterator[tuple[Segment, float]]:
-    """Each part of a phone with its start. An affricate is a closure and then a fricative."""
+    """Each part of a phone with its start: /tʃ/ is a closure and /ʃ/, /pʰ/ a closure and /h/."""
     sounds = []
     for sound in features(phone.ipa):
         sounds.append(sound)
         if sound.manner == "affricate":
             sounds.append(replace(sound, manner="fricative"))
+        elif sound.manner == "stop" and sound.aspirated:
+            sounds.append(Features("fricative", "glottal", sound.voiced))
     nucleus = next((sound for sound in sounds if sound.is_vowel and sound.syllabic), None)
     shares = [_NUCLEUS_SHARE if sound is nucleus else 1.0 for sound in sounds]
     start = phone.start
     for sound, share in zip(sounds, shares, strict=True):
-        yield Segment(sound, phone.stressed if sound is nucleus else None), start
+        if sound is nucleus:
+            rounds_on = sounds[-1] is not sound and sounds[-1].rounding
+            rounding = sound.rounding * (_EARLY_ROUNDING if rounds_on else 1)
+            yield Segment(replace(sound, rounding=rounding), phone.stressed), start
+        else:
+            yield Segment(_glide(nucleus, sound) if nucleus and sound.is_vowel else sound), start
         start += (phone.end - phone.start) * share / sum(shares)
+
+
+def _glide(nucleus: Features, goal: Features) -> Features:
+    def part_way(start: float, end: float) -> float:
+        return start + _GLIDE_REACH * (end - start)
+
+    return replace(
+        goal,
+        height=part_way(nucleus.height, goal.height),
+        backness=part_way(nucleus.backness, goal.backness),
+        rounding=part_way(nucleus.rounding, goal.rounding),
+    )

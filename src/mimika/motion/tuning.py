@@ -34,10 +34,10 @@ POSTURES = {
     "palatal":       (.14, .45, .45, .00, .00, .00, .00, .45,        1.0, 0.7, 0.4),  # j ɲ ç
     "labialised":    (.10, .00, .00, .15, .00, 1.0, .10, .00,        2.0, 3.0, 3.0),  # w ɥ
     # Lips that shut leave their width to the vowels. A bite needs the teeth bare.
-    "bilabial":      (.08, .00, .00, .50, .60, .00, .00, .00,        1.5, 2.0, 0.3),  # p b m
-    "labiodental":   (.10, .50, .00, .00, .00, .00, .00, .10,        2.0, 2.0, 0.6),  # f v
+    "bilabial":      (.08, .00, .00, .50, .60, .10, .00, .00,        1.5, 2.0, 0.3),  # p b m
+    "labiodental":   (.10, .50, .00, .00, .00, .10, .00, .10,        2.0, 2.0, 0.6),  # f v
     # The tongue's sounds hold the jaw as far as they need it, and hardly mind the lips.
-    "dental":        (.28, .30, .15, .00, .00, .00, .00, .10,        2.0, 1.0, 0.3),  # θ ð
+    "dental":        (.28, .30, .15, .10, .00, .05, .00, .10,        2.0, 1.0, 0.3),  # θ ð
     "alveolar":      (.18, .35, .35, .00, .00, .00, .00, .15,        0.8, 0.4, 0.2),  # t d n r
     "lateral":       (.38, .30, .25, .00, .00, .00, .00, .10,        0.8, 0.4, 0.2),  # l
     "back":          (.26, .25, .25, .00, .00, .00, .00, .10,        0.4, 0.3, 0.2),  # k x ʁ
@@ -45,7 +45,7 @@ POSTURES = {
     # A hiss is air striking the teeth, so the jaw is nearly shut and the lips stand clear.
     "sibilant":      (.07, .60, .70, .00, .00, .00, .00, .40,        3.0, 1.5, 0.4),  # s z ɕ
     "hushing":       (.08, .60, .55, .00, .00, .15, .85, .00,        3.0, 1.5, 2.0),  # ʃ ʒ ʂ
-    "rhotic":        (.14, .15, .10, .00, .00, .35, .35, .00,        1.0, 1.0, 1.0),  # ɹ ɻ
+    "rhotic":        (.14, .15, .10, .15, .00, .35, .35, .00,        1.0, 1.0, 1.0),  # ɹ ɻ
     # Between words the mouth waits, half open.
     "gap":           (.18, .10, .10, .00, .00, .00, .00, .00,        0.3, 0.3, 0.3),
 }  # fmt: skip

@@ -2,7 +2,6 @@
 
 from mimika.motion.articulation import articulate
 from mimika.motion.clarity import DEFAULT_CLARITY
-from mimika.speech.phonetics import features
 from mimika.speech.timeline import Phone, Speech
 
 Face = dict[str, float]
@@ -35,7 +34,6 @@ _SHOWN_AT = 0.3  # the share of that time at which a stop is shut and a diphthon
 
 def face_of(ipa: str, *, clarity: float = DEFAULT_CLARITY) -> Face:
     """The channels that are not at rest while one phone is held."""
-    features(ipa)
     neighbours = Phone("ə", 0, _HELD), Phone("ə", 2 * _HELD, 3 * _HELD)
     phones = (neighbours[0], Phone(ipa, _HELD, 2 * _HELD), neighbours[1])
     motion = articulate(Speech(phones, (), 3 * _HELD), clarity=clarity)
