@@ -8,7 +8,6 @@ on the same vowel, so the table keeps only the shortest beginning of the first f
 """
 
 import lzma
-import os
 from collections.abc import Iterator
 from importlib import resources
 from pathlib import Path
@@ -41,7 +40,8 @@ def runs(stresses: dict[str, int]) -> Iterator[str]:
     last_word, last_stress = "", None
     for word, stress in sorted(stresses.items()):
         if stress != last_stress:
-            yield f"{word[: len(os.path.commonprefix([word, last_word])) + 1]} {stress}"
+            beginnings = (word[:length] for length in range(1, len(word) + 1))
+            yield f"{next(each for each in beginnings if each > last_word)} {stress}"
         last_word, last_stress = word, stress
 
 

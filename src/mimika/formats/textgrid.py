@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -28,7 +29,6 @@ _WORD_TIER = re.compile(r"word|palavra|\bort\b", re.I)
 _PAUSE = re.compile(
     r"(?i:sil|spn|nsn|pau|epi|h#|silence|pause)(?:_[BEIS])?|sp|SP|ns|NS|\W*|_+|<.*>|\{.+\}|\[.+\]"
 )
-_WORD_PAUSE = re.compile(r"sil|SIL|sp|spn|<(?:eps|sil|unk|p:)>|\{(?:pause|OOV|[A-Z]{2})\}|")
 _OVERLAP = 1e-4  # seconds; a smaller overlap is a program's rounding
 _LONGEST_POINT = 0.2  # seconds that a phone marked by a point lasts at most
 
@@ -137,7 +137,9 @@ def _phones(tier: _Tier) -> list[Phone]:
             raise MimikaError(f"{place}: {error}") from None
         step = (interval.end - interval.start) / len(parts)
         edges = [*(interval.start + step * index for index in range(len(parts))), interval.end]
-        phones += [Phone(ipa, *edges[k : k + 2], stress) for k, (ipa, stress) in enumerate(parts)]
+        phones += [
+            Phone(ipa, edges[k], edges[k + 1], stress) for k, (ipa, stress) in enumerate(parts)
+        ]
     if not any(phone.stressed for phone in phones):
         return phones
     # Where some vowels are marked as stressed, the others are not.
@@ -146,6 +148,20 @@ def _phones(tier: _Tier) -> list[Phone]:
         if any(sound.syllabic for sound in features(phone.ipa))
         else phone
         for phone in phones
+    ]
+
+
+def _words(tier: _Tier, phones: list[Phone]) -> list[Word]:
+    """A label such as "sil" is a pause, unless phones are said during it."""
+    middles = [(phone.start + phone.end) / 2 for phone in phones]
+    return [
+        Word(interval.label, interval.start, interval.end)
+        for interval in _in_order(tier)
+        if interval.label
+        and not (
+            _is_pause(interval.label)
+            and bisect(middles, interval.start) == bisect(middles, interval.end)
+        )
     ]
 
 
@@ -176,11 +192,7 @@ def _parse(text: str) -> Speech:
         raise MimikaError(f"line {values.line}: more intervals or tiers than the file's sizes say")
     phone_tier, word_tier = _choose(tiers)
     phones = _phones(phone_tier)
-    words = [
-        Word(interval.label, interval.start, interval.end)
-        for interval in (_in_order(word_tier) if word_tier else ())
-        if not _WORD_PAUSE.fullmatch(interval.label)
-    ]
+    words = _words(word_tier, phones) if word_tier else []
     duration = max(end - origin, phones[-1].end, words[-1].end if words else 0)
     if duration > MAX_SECONDS:
         raise MimikaError(f"it lasts over {MAX_SECONDS // 3600} hours; times must be in seconds")

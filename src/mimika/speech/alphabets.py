@@ -10,15 +10,16 @@ Labelled = list[tuple[str, bool | None]]
 """The phones of one label, each with its stress. A label such as "PT" holds two."""
 
 
-def _table(pairs: str) -> dict[str, str]:
-    return dict(zip(pairs.split()[::2], pairs.split()[1::2], strict=True))
+def pairs(table: str) -> dict[str, str]:
+    """Read a table in which each key is followed by its value."""
+    return dict(zip(table.split()[::2], table.split()[1::2], strict=True))
 
 
-_ARPABET_VOWELS = _table("""
+_ARPABET_VOWELS = pairs("""
     AA ɑ  AE æ  AH ʌ  AO ɔ  AW aʊ  AX ə  AX-H ə̥  AXR ɚ  AY aɪ  EH ɛ  ER ɝ  EY eɪ  IH ɪ  IX ɨ  IY i
     OW oʊ  OY ɔɪ  UH ʊ  UW u  UX ʉ
 """)
-_ARPABET = _ARPABET_VOWELS | _table("""
+_ARPABET = _ARPABET_VOWELS | pairs("""
     B b  CH tʃ  D d  DH ð  DX ɾ  EL l̩  EM m̩  EN n̩  ENG ŋ̩  F f  G ɡ  HH h  H h  HV ɦ  JH dʒ  K k  L l
     M m  N n  NG ŋ  NX ɾ̃  P p  Q ʔ  R ɹ  S s  SH ʃ  T t  TH θ  V v  W w  WH ʍ  Y j  Z z  ZH ʒ
     BCL b  DCL d  GCL ɡ  KCL k  PCL p  TCL t
@@ -26,11 +27,13 @@ _ARPABET = _ARPABET_VOWELS | _table("""
 _UNSTRESSED = {"AH": "ə", "ER": "ɚ"}
 _ARPABET_PHONE = re.compile(f"({'|'.join(sorted(_ARPABET, key=len, reverse=True))})([012]?) *")
 
-_SAMPA = _table(r"""
-    A ɑ  B β  C ç  D ð  E ɛ  F ɱ  G ɣ  H ɥ  I ɪ  J ɲ  K ɬ  L ʎ  M ɯ  N ŋ  O ɔ  P ʋ  Q ɒ  R ʁ  S ʃ  T θ
-    U ʊ  V ʌ  W ʍ  X χ  Y ʏ  Z ʒ  @ ə  { æ  } ʉ  & ɶ  1 ɨ  2 ø  3 ɜ  4 ɾ  5 ɫ  6 ɐ  7 ɤ  8 ɵ  9 œ  ? ʔ
-    B\ ʙ  G\ ɢ  J\ ɟ  K\ ɮ  L\ ʟ  M\ ɰ  N\ ɴ  R\ ʀ  X\ ħ  ?\ ʕ  @\ ɘ  3\ ɞ  h\ ɦ  j\ ʝ  l\ ɺ  p\ ɸ  r\ ɹ
-    s\ ɕ  v\ ʋ  z\ ʑ  d` ɖ  l` ɭ  n` ɳ  r` ɽ  s` ʂ  t` ʈ  z` ʐ  r\` ɻ  @` ɚ  3` ɝ  P\ r̝  Q\ r̝̊
+_SAMPA = pairs(r"""
+    A ɑ  B β  C ç  D ð  E ɛ  F ɱ  G ɣ  H ɥ  I ɪ  J ɲ  K ɬ  L ʎ  M ɯ  N ŋ  O ɔ  P ʋ  Q ɒ  R ʁ
+    S ʃ  T θ  U ʊ  V ʌ  W ʍ  X χ  Y ʏ  Z ʒ  @ ə  { æ  } ʉ  & ɶ
+    1 ɨ  2 ø  3 ɜ  4 ɾ  5 ɫ  6 ɐ  7 ɤ  8 ɵ  9 œ  ? ʔ
+    B\ ʙ  G\ ɢ  J\ ɟ  K\ ɮ  L\ ʟ  M\ ɰ  N\ ɴ  R\ ʀ  X\ ħ  ?\ ʕ  @\ ɘ  3\ ɞ  h\ ɦ  j\ ʝ  l\ ɺ
+    p\ ɸ  r\ ɹ  s\ ɕ  v\ ʋ  z\ ʑ
+    d` ɖ  l` ɭ  n` ɳ  r` ɽ  s` ʂ  t` ʈ  z` ʐ  r\` ɻ  @` ɚ  3` ɝ  P\ r̝  Q\ r̝̊
     " ˈ  % ˌ  ' ʲ  _j ʲ  _h ʰ  _w ʷ  _> ʼ
 """) | {"~": "\u0303", "_~": "\u0303", "=": "\u0329", "_=": "\u0329", "_0": "\u0325",
         "_d": "\u032a", "_^": "\u032f", "_": ""}  # fmt: skip
@@ -38,7 +41,7 @@ _SAMPA_SYMBOL = re.compile("|".join(map(re.escape, sorted(_SAMPA, key=len, rever
 
 
 def _arpabet_parts(label: str) -> list[tuple[str, str]]:
-    """The symbols and stress digits of a label. None if it holds anything else."""
+    """The symbols and stress digits of a label. Empty if it holds anything else."""
     label = re.sub("_[BEIS]$", "", label.upper())  # Kaldi's place in the word
     return [] if _ARPABET_PHONE.sub("", label) else _ARPABET_PHONE.findall(label)
 
@@ -64,9 +67,8 @@ def from_ipa(label: str) -> Labelled:
     if not phones:
         raise MimikaError(f"{label[:40]!r} is not IPA: it names no sound")
     if all(sound.is_vowel for sound in features(label)):
-        phones = [
-            ("ˈ" if set("ˈˌ") & set("".join(phones)) else "") + re.sub("[ˈˌ]", "", "".join(phones))
-        ]
+        vowels = "".join(phone.lstrip("ˈˌ") for phone in phones)
+        return [(vowels, any(phone[0] in "ˈˌ" for phone in phones) or None)]
     return [(phone.lstrip("ˈˌ"), phone[0] in "ˈˌ" or None) for phone in phones]
 
 

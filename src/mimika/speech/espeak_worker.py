@@ -83,8 +83,9 @@ def serve(path: str) -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # espeak-ng prints warnings, which must not mix with the answers
     library = Library(path)
-    while sys.stdin.buffer.peek():
-        method, voice, *arguments = marshal.load(sys.stdin.buffer)
+    requests = os.fdopen(0, "rb")
+    while requests.peek():
+        method, voice, *arguments = marshal.load(requests)
         library.use(voice)
         marshal.dump(getattr(library, method)(*arguments), answers)
         answers.flush()

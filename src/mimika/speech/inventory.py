@@ -31,7 +31,7 @@ _OWN = {
     """),
     "hu": _table("ɒ=A ɛ=E ø=Y y aː=a: eː=e: iː=i: oː=o: uː=u: øː=Y: yː=y: ts dz ɱ=m"),
     # The Ukrainian voice reduces its own E to I, where Ukrainian keeps unstressed е nearly whole.
-    "uk": _table("ɛ=e ɪ=I ɔ=o ɦ=h ts dz"),
+    "uk": _table("ɛ=e ɪ=I ɔ=o ɦ=h ts=t|s dz=d|z"),
 }
 _PLACES = get_args(Place)
 

@@ -29,8 +29,8 @@ class Language:
 # espeak names its British and European voices for the whole language.
 _CODES = {"en": "en-GB", "pt": "pt-PT"}
 _NAMES = {"cmn": "Mandarin Chinese", "yue": "Cantonese"}
-# Voices that only repeat another for a second script, and one made for testing.
-_HIDDEN = ("cmn-Latn-pinyin", "en-Shaw", "xex")
+# Two repeat a voice for a second script, one is for testing, and two come with no dictionary.
+_HIDDEN = ("cmn-Latn-pinyin", "en-Shaw", "xex", "fo", "kaa")
 _ALIASES = {
     "en-US": "en, english, american english, us english",
     "en-GB": "en-uk, en-au, en-nz, en-ie, en-in, en-za, british english, uk english",
@@ -46,6 +46,7 @@ _ALIASES = {
     "ga": "irish",
     "gd": "scottish gaelic",
     "fa": "farsi",
+    "ja": "jp",
 }
 
 
@@ -101,7 +102,7 @@ def find_language(name: str) -> Language:
     if language := _by_tag(key) or _by_tag(_standard(key)):
         return language
     hint = "use a tag such as en, pt-BR, hu, uk or zh"
-    for nearest in difflib.get_close_matches(key, _spellings(), n=1, cutoff=0.5):
+    for nearest in difflib.get_close_matches(key, _spellings(), n=1, cutoff=0.6):
         language = _spellings()[nearest]
         hint = f"did you mean {language.code} ({language.name})?"
     raise MimikaError(f"unknown language {name[:40]!r}: {hint}")

@@ -10,7 +10,7 @@ from mimika.speech.languages import Language
 
 # By the first word of their letters' Unicode names. The first language is the one to suggest.
 _LANGUAGES = {
-    "CYRILLIC": "uk ru be bg mk sr kk ky tt ba cv nog uz kaa",
+    "CYRILLIC": "uk ru be bg mk sr kk ky tt ba cv nog uz",
     "CJK": "cmn yue hak",
     "HIRAGANA": "ja",
     "KATAKANA": "ja",
@@ -33,9 +33,8 @@ _LANGUAGES = {
     "GEORGIAN": "ka",
     "ARMENIAN": "hy hyw",
     "ETHIOPIC": "am ti",
-    "CHEROKEE": "chr",
 }
-_ALSO_LATIN = ("sr", "uz", "kaa", "ug", "hak", "chr", "fa-Latn", "yue-Latn-jyutping")
+_ALSO_LATIN = ("sr", "uz", "ug", "hak", "fa-Latn", "yue-Latn-jyutping")
 _RUSSIAN_LETTERS = re.compile("[ыэъё]", re.IGNORECASE)
 _LONE_GREEK_LETTER = re.compile("(?<![Ά-ώ])[Α-ωµ](?![Ά-ώ])")  # a symbol, as in "2πr" and "5 μm"
 

@@ -72,7 +72,7 @@ def _rewrite(segment: Segment, phones: list[str], same_sound: bool) -> list[Segm
 
 
 def add_sound(segments: list[Segment], name: str | None) -> None:
-    """Make a phoneme with no phone of its own, such as a glide, a part of the last phone's sound."""
+    """Make a phoneme that is no phone, such as a glide, part of the last phone's sound."""
     for index in reversed(range(len(segments))):
         if segments[index].name != "":
             if name and (own := segments[index].name):

@@ -1,6 +1,5 @@
 """Sound a phrase, and find where each of its phones lies in the samples."""
 
-import difflib
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -9,6 +8,7 @@ import numpy as np
 from mimika.arrays import Floats, Integers
 from mimika.speech.espeak import RATE, Espeak
 from mimika.speech.inventory import bare, name_of
+from mimika.speech.matching import match_sounds
 from mimika.speech.phonetics import features
 from mimika.speech.phrases import Phrase, Spoken
 from mimika.speech.segments import Segment
@@ -23,7 +23,7 @@ _SHORTEST = round(0.015 * RATE)  # of a phone
 
 
 def _sounds(word: Spoken) -> Iterator[tuple[str, list[Segment]]]:
-    """Each of espeak's phonemes in a word, with its mark of stress, and the phones that share it."""
+    """Each of espeak's phonemes in a word, with its stress, and the phones that share it."""
     starts = [index for index, each in enumerate(word.segments) if each.name != "" or index == 0]
     for start, end in zip(starts, [*starts[1:], None], strict=True):
         group = word.segments[start:end]
@@ -34,7 +34,8 @@ def _sounds(word: Spoken) -> Iterator[tuple[str, list[Segment]]]:
 def _runs(words: list[Spoken]) -> Iterator[tuple[str, str, list[tuple[str, list[Segment]]]]]:
     """Stretches that espeak can say at once: the voice, the input, and the sounds in it."""
     for voice, group in groupby(words, lambda word: word.voice):
-        text, sounds = "", []
+        text = ""
+        sounds: list[tuple[str, list[Segment]]] = []
         for word in group:
             for index, (name, segments) in enumerate(_sounds(word)):
                 starts_word = index % _LONGEST_WORD == 0
@@ -51,9 +52,7 @@ def _starts(names: list[str], marks: list[tuple[str, int]], end: int) -> Floats:
     marks = [(name, sample) for name, sample in marks if name and name[0] not in "_("]
     asked, said = list(map(bare, names)), [bare(name) for name, _ in marks]
     known = {0: marks[0][1] if marks else 0, len(names): end}
-    matcher = difflib.SequenceMatcher(None, asked, said, autojunk=False)
-    for _, start, stop, low, high in matcher.get_opcodes():
-        known |= {start + k: marks[low + k][1] for k in range(min(stop - start, high - low))}
+    known |= {index: marks[mark][1] for mark, index in match_sounds(asked, said).items()}
     indices = sorted(known)
     return np.interp(np.arange(len(names) + 1), indices, [known[index] for index in indices])
 
@@ -73,7 +72,8 @@ def sound_phrase(espeak: Espeak, phrase: Phrase, variant: str) -> tuple[Integers
 
     The first edge is 0 and the last is the end of the samples: there is no pause on either side.
     """
-    pieces, length = [np.zeros(_FIRST_CLOSURE, np.int16)], _FIRST_CLOSURE
+    pieces: list[Integers] = [np.zeros(_FIRST_CLOSURE, np.int16)]
+    length = _FIRST_CLOSURE
     groups: list[list[Segment]] = []
     edges: list[int] = []
     runs = list(_runs(phrase.words))

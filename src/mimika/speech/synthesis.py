@@ -1,6 +1,5 @@
 """Text to timed phones, words and sound."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal
 
@@ -11,7 +10,7 @@ from mimika.errors import MimikaError
 from mimika.speech.espeak import RATE, Espeak
 from mimika.speech.lang import reader_for
 from mimika.speech.languages import Language, find_language
-from mimika.speech.phrases import Phrase, Spoken, read_phrases
+from mimika.speech.phrases import Phrase, read_phrases
 from mimika.speech.scripts import check_script
 from mimika.speech.segments import PRIMARY, SECONDARY
 from mimika.speech.sounding import sound_phrase
@@ -78,14 +77,22 @@ def _phrases(espeak: Espeak, tokens: list[Token], language: Language) -> list[Ph
             raise MimikaError(f"the text has more than {MAX_PHONES:,} sounds: split it")
     if not phrases:
         raise MimikaError(f"nothing to say: {language.name} has no reading for this text")
+    said = {word.token for phrase in phrases for word in phrase.words}
+    for index, token in enumerate(tokens):
+        if index not in said and any(map(str.isdigit, word := token.spoken[0])):
+            raise MimikaError(f"{language.name} has no reading for {word!r}: write it in words")
     return phrases
 
 
-def _stresses(word: Spoken) -> Iterator[bool | None]:
-    """Whether each phone is a vowel with the word's strongest stress. None for a consonant."""
-    strongest = PRIMARY if any(each.stress == PRIMARY for each in word.segments) else SECONDARY
-    for segment in word.segments:
-        yield segment.stress == strongest if segment.is_syllabic else None
+def _stresses(phrase: Phrase) -> list[bool | None]:
+    """For each phone, whether it is a vowel with its word's strongest stress. None if no vowel."""
+    stresses: list[bool | None] = []
+    for word in phrase.words:
+        strongest = PRIMARY if any(each.stress == PRIMARY for each in word.segments) else SECONDARY
+        stresses += [s.stress == strongest if s.is_syllabic else None for s in word.segments]
+    if False in stresses and True not in stresses:  # a weak word is strong when it stands alone
+        stresses[stresses.index(False)] = True
+    return stresses
 
 
 def _time_words(
@@ -102,9 +109,9 @@ def _time_words(
         for phrase in _phrases(espeak, tokens, language):
             samples, edges = sound_phrase(espeak, phrase, _VARIANTS[voice])
             spans = pairwise(((start + edges) / RATE).tolist())
-            for word in phrase.words:
-                for segment, stressed in zip(word.segments, _stresses(word), strict=True):
-                    phones[word.token].append(Phone(segment.ipa, *next(spans), stressed))
+            sounds = ((word.token, each.ipa) for word in phrase.words for each in word.segments)
+            for (token, ipa), span, stressed in zip(sounds, spans, _stresses(phrase), strict=True):
+                phones[token].append(Phone(ipa, *span, stressed))
             if pieces is not None:
                 pieces.append((start, samples))
             start += len(samples) + round(_PAUSES[phrase.stop] * RATE)

@@ -1,13 +1,14 @@
 """espeak's reading of a phrase, as clean IPA for each word."""
 
-import difflib
 import re
 import unicodedata
 from dataclasses import dataclass, replace
 from functools import cache
+from string import digits
 
 from mimika.speech.espeak import Espeak
 from mimika.speech.lang import Expansion, reader_for
+from mimika.speech.matching import match_sounds
 from mimika.speech.phonetics import split_ipa
 from mimika.speech.segments import PRIMARY, SECONDARY, Segment, add_sound, relabel
 
@@ -34,6 +35,7 @@ _LEFTOVERS: tuple[Expansion, ...] = (
     ("`", "ʼ"),
     ("#", "\u0325"),
     (r"[-+.]", ""),
+    (r"([ːʰ])\1+", r"\1"),
 )
 # Phonemes whose IPA is only a diacritic, which espeak joins to the letter before.
 _DIACRITIC_NAME = re.compile(r";|_j|I\^|~|:\d?|<h>|>|#X\d")
@@ -54,8 +56,9 @@ class Phoneme:
 @cache
 def _phones(name: str, ipa: str, voice: str) -> list[str]:
     """The phones that one of espeak's phonemes stands for."""
-    if name in (labels := reader_for(voice).labels):
-        return labels[name].split()
+    labels = reader_for(voice).labels
+    if (toneless := name.rstrip(digits)) in labels:
+        return labels[toneless].split()
     for leftover, real in _LEFTOVERS:
         ipa = re.sub(leftover, real, ipa)
     return split_ipa(ipa)
@@ -97,6 +100,8 @@ def _phonemes(espeak: Espeak, text: str, voice: str) -> list[Phoneme]:
     for word_names, word_ipas in zip(names.split(" "), ipas.split(" "), strict=False):
         first = True
         for name, ipa in _pair(word_names.split("\t"), word_ipas.split("\t")):
+            if ipa:
+                name = name.lstrip("_!:|") or name  # a pause may cling to the phoneme after it
             if name.startswith("("):
                 current = voice if current != voice else name.strip("()")
             elif name.strip("',%=") and not name.startswith("_"):
@@ -105,8 +110,13 @@ def _phonemes(espeak: Espeak, text: str, voice: str) -> list[Phoneme]:
     return phonemes
 
 
-def _keys(phonemes: list[Phoneme]) -> list[str]:
-    return [phoneme.name.lstrip("',%=") for phoneme in phonemes]
+def _with_edges(phonemes: list[Phoneme]) -> list[Phoneme | None]:
+    """None goes before each word, so that the edges of words are matched as the sounds are."""
+    return [each for one in phonemes for each in ((None, one) if one.first else (one,))]
+
+
+def _keys(phonemes: list[Phoneme | None]) -> list[str]:
+    return [phoneme.name.lstrip("',%=") if phoneme else " " for phoneme in phonemes]
 
 
 def transcribe(espeak: Espeak, words: list[str], voice: str) -> list[list[Phoneme]]:
@@ -118,17 +128,16 @@ def transcribe(espeak: Espeak, words: list[str], voice: str) -> list[list[Phonem
     alone = [_phonemes(espeak, word, voice) for word in words]
     if len(words) == 1:
         return alone
-    whole = _phonemes(espeak, " ".join(words), voice)
-    singles = [phoneme for word in alone for phoneme in word]
-    owners = [index for index, word in enumerate(alone) for _ in word]
+    whole = _with_edges(_phonemes(espeak, " ".join(words), voice))
+    singles = [each for word in alone for each in _with_edges(word)]
+    owners = [index for index, word in enumerate(alone) for _ in _with_edges(word)]
+    matches = match_sounds(_keys(singles), _keys(whole))
     cut: list[list[Phoneme]] = [[] for _ in words]
-    matcher = difflib.SequenceMatcher(None, _keys(singles), _keys(whole), autojunk=False)
-    for _, start, end, low, high in matcher.get_opcodes() if singles else ():
-        for step, phoneme in enumerate(whole[low:high]):
-            source = start + step * (end - start) // (high - low)
-            if start == end and not whole[low].first:
-                source -= 1  # a linking sound closes the word before
-            word = cut[owners[min(max(source, 0), len(owners) - 1)]]
+    word = cut[0]
+    for index, phoneme in enumerate(whole):
+        # A sound that only the phrase has, such as a linking r, stays with the sound before it.
+        word = cut[owners[matches[index]]] if index in matches else word
+        if phoneme:
             word.append(replace(phoneme, first=phoneme.first or not word))
     lost = any(single and not word for single, word in zip(alone, cut, strict=True))
     return alone if lost else cut

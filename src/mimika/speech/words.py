@@ -17,17 +17,23 @@ _CLOSING = "，。、；：？！）》〉】〕」』…—–"
 # A stretch that is already read is masked, so that the spaces inside it part nothing.
 _MASK = "\ue000"
 _TOKEN = re.compile(
-    f"[{_OPENING}]*[{HAN}]\\W*?(?=[\\w\\s{_OPENING}{_MASK}]|$)"  # a character and its punctuation
-    f"|(?:[^\\s{HAN}{_CLOSING}](?!(?<=[{_OPENING}])[{_OPENING}]*[{HAN}]))+[{_CLOSING}”’]*"
+    # A Chinese character, with the punctuation on both sides of it,
+    f"[{_OPENING}]{{0,4}}[{HAN}]\\W*?(?=[\\w\\s{_OPENING}{_MASK}]|$)"
+    # or a run of anything else, which leaves an opening bracket to the character after it.
+    f"|(?:(?![{_OPENING}]{{1,4}}[{HAN}])[^\\s{HAN}{_CLOSING}])+[{_CLOSING}”’]*"
     f"|[^\\s{HAN}]"
 )
 _CONTROLS = re.compile("[\0-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u200b]")
-_INVISIBLE = re.compile("[\xad\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]")
+# A terminal's colour codes, soft hyphens, marks of direction, and halves of surrogate pairs.
+_INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]{0,20}m|[\xad\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
+)
 # Slashes with no letter or figure against their outer sides, which paths and dates have.
 _SLASHED = re.compile(
     f"(?<![^\\W{HAN}])(?<![/:~<.])/([^\\s/\\d][^/\\d\\n]*)(?<!\\s)/(?![^\\W{HAN}]|/)"
 )
 _SIGNS = "&+=%<>@×÷§°№$€£¥₴"  # symbols that are read aloud
+_EMOJI_PARTS = "\ufe0e\ufe0f\u20e3\u200dℹ"  # those that Unicode counts as letters or marks
 _PLAIN = str.maketrans("’‘ʼ´`−‐‑。、", "'''''---.,")
 _LONGEST_WORD = 50  # letters; espeak drops the end of a word of more than 160 bytes
 _SHORT_LINE = 40  # characters; a shorter line is a title or an item, and not wrapped prose
@@ -57,13 +63,12 @@ def clean(text: str) -> str:
 
 def _fold(text: str) -> str:
     """Fold full-width and other variant letters one for one, so that positions still match."""
-    folded = {ord(letter): unicodedata.normalize("NFKC", letter) for letter in set(text)}
-    kept = f"ºª²³ℹ{_OPENING}{_CLOSING}"
-    return text.translate({
-        code: plain
-        for code, plain in folded.items()
-        if len(plain) == 1 and chr(code) not in kept and unicodedata.category(chr(code)) not in ("Lm", "So")
-    })  # fmt: skip
+    folded = {}
+    for letter in set(text) - set(f"ºª²³ℹ{_OPENING}{_CLOSING}"):
+        plain = unicodedata.normalize("NFKC", letter)
+        if len(plain) == 1 and unicodedata.category(letter) not in ("Lm", "So"):
+            folded[ord(letter)] = plain
+    return text.translate(folded)
 
 
 def _typed_ipa(text: str) -> Iterator[tuple[int, int, str]]:
@@ -106,20 +111,27 @@ def _read_ahead(text: str, expansions: Sequence[Expansion]) -> tuple[str, dict[i
     return "".join(masked), readings
 
 
+def _plain(letter: str) -> str:
+    """A character as espeak may see it: no emoji, and no bracket that it could take for markup."""
+    category = unicodedata.category(letter)
+    if letter in _EMOJI_PARTS:
+        return ""
+    if category in ("Lu", "Ll", "Nl"):
+        return unicodedata.normalize("NFKC", letter)
+    return letter if category[0] in "LMN" or letter in f"{_SIGNS}'.,:/-\u200c" else " "
+
+
 def _plain_words(text: str) -> list[str]:
-    """Words fit for espeak: no emoji, no bracket that it could take for markup, none too long."""
-    kept = "".join(
-        letter
-        if unicodedata.category(letter)[0] in "LMN" or letter in f"{_SIGNS}'.,:/-\u200c"
-        else " "
-        for letter in re.sub("[\ufe00-\ufe0f\u20e3\u200dℹ]", "", text.translate(_PLAIN))
+    """The words to say for some text, without the punctuation around them, and none too long."""
+    if re.search("[ˈˌ]", text):
+        raise MimikaError(f"{text[:40]!r} looks like IPA: put it between slashes, as in /ˈbɑbə/")
+    plain = "".join(map(_plain, text.translate(_PLAIN)))
+    plain = re.sub(r"(?<=[a-z]{2})\.(?=[A-Z])", " ", plain)  # a forgotten space, and no address
+    words = (
+        re.sub(r"^(?:['.,:/-](?!\d))+|['.,:/-]+$", "", word)
+        for word in re.findall(f"\\S{{1,{_LONGEST_WORD}}}", plain)
     )
-    words = []
-    for word in re.findall(f"\\S{{1,{_LONGEST_WORD}}}", kept):
-        word = re.sub(r"^(?:['.,:/-](?!\d))+|['.,:/-]+$", "", word)
-        if any(map(str.isalnum, word)) or word in list(_SIGNS):
-            words.append(unicodedata.normalize("NFKC", word) if word.isalpha() else word)
-    return words
+    return [word for word in words if any(map(str.isalnum, word)) or word in list(_SIGNS)]
 
 
 def _stop(text: str) -> str:

@@ -36,6 +36,12 @@ _READERS = {
     "hu": "hungarian:READER",
     "uk": "ukrainian:READER",
     "cmn": "mandarin:READER",
+    "ru": "others:RUSSIAN",
+    "lt": "others:LITHUANIAN",
+    "de": "others:GERMAN",
+    "vi": "others:VIETNAMESE",
+    "gn": "others:GUARANI",
+    "yue": "others:CANTONESE",
 }
 
 

@@ -7,10 +7,8 @@ from mimika.speech.lang import Expansion, Reader
 from mimika.speech.lang import figures as f
 from mimika.speech.segments import Rule
 
-_MONTHS = (
-    "January February March April May June July August September October November December"
-).split()
-_MONTH = "|".join(_MONTHS)
+_MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
+_MONTHS = _MONTH.split("|")
 _AMOUNT = f.amount(",", ".")
 _MONEY = {
     "$": ("dollar", "dollars", "cent", "cents"),
@@ -22,7 +20,7 @@ _UNITS = {
     "km/h": "kilometer# per hour", "mph": "mile# per hour", "km": "kilometer#", "cm": "centimeter#",
     "mm": "millimeter#", "kg": "kilogram#", "mg": "milligram#", "ml": "milliliter#", "lb": "pound#",
     "lbs": "pound#", "oz": "ounce#", "min": "minute#", "°C": "degree# Celsius",
-    "°F": "degree# Fahrenheit", "°": "degree#",
+    "°F": "degree# Fahrenheit", "°": "degree#", "℃": "degree# Celsius",
 }  # fmt: skip
 _FRACTIONS = {"1/2": "one half", "1/3": "one third", "2/3": "two thirds", "1/4": "one quarter",
               "3/4": "three quarters"}  # fmt: skip
@@ -107,6 +105,7 @@ def _expansions(*, british: bool) -> list[Expansion]:
         (r"(?:#|\bNo\. ?)(?=\d)", "number"),
         (r"(?<!\S)<(?= ?\d)|(?<= )<(?= )", "less than"),
         (r"(?<!\S)>(?= ?\d)|(?<= )>(?= )", "greater than"),
+        (r"(?<!\S)\.(\d+)", r"0.\1"),
         (r"\bkm/h\b", "kilometers per hour"),
         (r"\b(and|he|his|him|yes)/(or|she|her|no)\b", r"\1 \2"),
         (r"(?:(?<=[a-z]{3} )|(?<=\d(?:st|nd|rd|th) ))St\b(?!\.? ?[A-Z])\.?", "Street"),
@@ -120,7 +119,7 @@ def _expansions(*, british: bool) -> list[Expansion]:
             **{month[:3]: month for month in _MONTHS if len(month) > 4}, "Sept": "September",
         }),
         # Hums and hushes, which espeak spells out.
-        (r"(?<![\w/])[Mm]m+\b", "/mː/"),
+        (r"(?<![\w/])(?:M|mm)m+\b", "/mː/"),
         (r"\b[Ss]hh+\b", "/ʃː/"),
     ]  # fmt: skip
 
@@ -130,7 +129,7 @@ _RULES = (
     Rule("r", "ɹ", "English has no trill", same_sound=True),
     Rule("a", "æ", "one symbol for the vowel of 'cat' in every accent", same_sound=True),
     Rule("ʔ", "t", "the tongue still rises to the ridge in 'button'", before="n̩", same_sound=True),
-    Rule("ɹ", "", "espeak doubles the r of 'hurry' and 'four of'", after="ɚ|ɹ", same_sound=True),
+    Rule("ɹ", "", "espeak doubles the r of 'four of'", after="ɹ", same_sound=True),
     Rule("ɜː", "ɝː", "the vowel of 'bird' is r-coloured in America", same_sound=True),
 )
 # espeak's own IPA for the vowels of "hour" is "aɪʊɹ".

@@ -1,19 +1,21 @@
-"""Hungarian. Consonants take the place and the voicing of the next, within words and across them."""
+"""Hungarian. Consonants take the place and the voicing of the next, even across words."""
 
 from mimika.speech.lang import Expansion, Reader
 from mimika.speech.lang import figures as f
 from mimika.speech.segments import Rule
 
-_MONTHS = (
-    "január február március április május június július augusztus szeptember október november "
-    "december"
-).split()
+_MONTH = (
+    "január|február|március|április|május|június|"
+    "július|augusztus|szeptember|október|november|december"
+)
+_MONTHS = _MONTH.split("|")
 _AMOUNT = f.amount(" .", ",")
 _UNITS = {
     "Ft": "forint", "HUF": "forint", "€": "euró", "EUR": "euró", "$": "dollár", "USD": "dollár",
     "%": "százalék", "km/h": "kilométer per óra", "km": "kilométer", "m": "méter",
     "cm": "centiméter", "mm": "milliméter", "kg": "kilogramm", "dkg": "dekagramm", "g": "gramm",
     "l": "liter", "dl": "deciliter", "ml": "milliliter", "db": "darab", "°C": "Celsius fok",
+    "℃": "Celsius fok",
 }  # fmt: skip
 _ROMAN = {"I": 1, "V": 5, "X": 10}
 _LOWER = "[a-záéíóöőúüű]"
@@ -63,7 +65,6 @@ def _roman(match: f.Match) -> str:
 
 _SUFFIX = rf"(?:-(?P<suffix>{_LOWER}+))?"
 _DAY = rf"{f.DAY}{f.END}(?:\.(?!\s+[A-ZÁÉÍÓÖŐÚÜŰ]))?{_SUFFIX}"
-_MONTH = "|".join(_MONTHS)
 _EXPANSIONS: list[Expansion] = [
     (rf"{f.START}{f.YEAR}(?:[-/]|\. ?){f.MONTH}(?:[-/]|\. ?){_DAY}", _date),
     (rf"{f.START}{f.YEAR}\.(?= (?:{_MONTH}))", r"\g<year>"),

@@ -16,7 +16,8 @@ from mimika.speech.words import HAN
 
 _AMOUNT = f.amount(",", ".")
 _MEASURES = (
-    "个個只隻本位次天张張条條件杯块塊岁歲点點种種人双雙台辆輛斤米瓶周小分年万萬千百亿億碗支节節份"
+    "个個只隻本位次天张張条條件杯块塊岁歲"  # words that count
+    "点點种種人双雙台辆輛斤米瓶周小分年万萬千百亿億碗份"
 )
 _UNITS = {"km": "公里", "kg": "公斤", "cm": "厘米", "mm": "毫米", "m": "米", "g": "克", "ml": "毫升",
           "°C": "摄氏度", "℃": "摄氏度", "°": "度"}  # fmt: skip
@@ -109,17 +110,22 @@ def _simplifier() -> Any:
     return opencc.OpenCC("t2s")
 
 
+def _each(unread: str) -> Any:
+    """Keeps one reading for each character where pypinyin knows none."""
+    return list(unread)
+
+
 def _characters(text: str) -> list[list[Segment]]:
     """The phones of each character of a phrase, read with its neighbours in view."""
     from pypinyin import Style, lazy_pinyin
 
     simple = _simplifier().convert(text)
     simple = simple if len(simple) == len(text) else text
-    readings = lazy_pinyin(simple, Style.TONE3, errors=list, neutral_tone_with_five=True)
+    readings = lazy_pinyin(simple, Style.TONE3, errors=_each, neutral_tone_with_five=True)
     for pattern, reading in _READINGS:
         for match in re.finditer(pattern, simple):
             readings[match.start()] = reading
-    syllables = []
+    syllables: list[list[Segment]] = []
     for character, reading in zip(text, readings, strict=True):
         if character == "々" and syllables:
             syllables.append(syllables[-1])

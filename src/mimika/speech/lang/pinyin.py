@@ -5,7 +5,6 @@ import unicodedata
 
 from mimika.speech.segments import PRIMARY, Segment
 
-
 _INITIALS = {
     "b": ("p", "p"), "p": ("pʰ", "ph"), "m": ("m", "m"), "f": ("f", "f"),
     "d": ("t", "t"), "t": ("tʰ", "th"), "n": ("n", "n"), "l": ("l", "l"),

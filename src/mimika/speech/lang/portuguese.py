@@ -4,9 +4,8 @@ from mimika.speech.lang import Expansion, Reader
 from mimika.speech.lang import figures as f
 from mimika.speech.segments import VOWEL, Rule
 
-_MONTHS = (
-    "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro"
-).split()
+_MONTH = "janeiro|fevereiro|março|abril|maio|junho|julho|agosto|setembro|outubro|novembro|dezembro"
+_MONTHS = _MONTH.split("|")
 _AMOUNT = f.amount(".", ",")
 _MONEY = {"R$": ("real", "reais"), "US$": ("dólar", "dólares"), "$": ("dólar", "dólares"),
           "€": ("euro", "euros"), "£": ("libra", "libras")}  # fmt: skip
@@ -14,6 +13,7 @@ _UNITS = {
     "km/h": "quilômetro# por hora", "km": "quilômetro#", "m": "metro#", "cm": "centímetro#",
     "mm": "milímetro#", "kg": "quilo#", "g": "grama#", "mg": "miligrama#", "l": "litro#",
     "ml": "mililitro#", "min": "minuto#", "°C": "grau# Celsius", "ºC": "grau# Celsius",
+    "℃": "grau# Celsius",
 }  # fmt: skip
 # Most nouns in -a, -dade, -ção and -gem are feminine. The look-ahead holds the common exceptions.
 _FEMININE = (
@@ -32,6 +32,11 @@ def _day(day: int) -> str:
 
 def _date(year: int, month: int, day: int) -> str:
     return f"{_day(day)} de {_MONTHS[month - 1]} de {year}"
+
+
+def _ordinal(match: f.Match) -> str:
+    gender = "feminine" if match[0].endswith("ª") else "masculine"
+    return f.in_words(int(match[1]), "pt", f"ordinal-{gender}")
 
 
 def _time(match: f.Match) -> str:
@@ -66,9 +71,8 @@ _EXPANSIONS: list[Expansion] = [
     (rf"(?P<sign>{f.any_of(_MONEY)}) ?{_AMOUNT}(?: (?P<scale>mil|[mb]ilh(?:ão|ões))\b)?", _money),
     (rf"{f.START}{_AMOUNT} ?(?P<sign>[$€£])", _money),
     (rf"{f.START}{_AMOUNT} ?(?P<unit>{f.any_of(_UNITS)})(?!\w)", _measure),
-    (rf"{f.START}0?1(?= de (?:{'|'.join(_MONTHS)})\b)", "primeiro"),
-    (rf"{f.START}(\d{{1,3}})\.?[º°](?!\w)", lambda m: f.in_words(int(m[1]), "pt", "ordinal-masculine")),
-    (rf"{f.START}(\d{{1,3}})\.?ª", lambda m: f.in_words(int(m[1]), "pt", "ordinal-feminine")),
+    (rf"{f.START}0?1(?= de (?:{_MONTH})\b)", "primeiro"),
+    (rf"{f.START}(\d{{1,3}})\.?[ºª°](?!\w)", _ordinal),
     (rf"{f.START}(\d{{1,3}})(?= {_FEMININE})", lambda m: _feminine(int(m[1]))),
     (r"\b[Nn]\.?[º°](?= ?\d)", "número"),
     (r"\bkm/h\b", "quilômetros por hora"),

@@ -10,6 +10,7 @@ import unicodedata
 from functools import cache
 from importlib import resources
 
+from mimika.speech.alphabets import pairs
 from mimika.speech.lang import Reader
 from mimika.speech.lang.ukrainian_figures import EXPANSIONS
 from mimika.speech.segments import PRIMARY, VOWEL, Rule, Segment
@@ -17,17 +18,23 @@ from mimika.speech.segments import PRIMARY, VOWEL, Rule, Segment
 _VOWELS = "аеєиіїоуюя"
 _ACCENT = "\u0301"
 # Everyday words that share their spelling with a rarer one, which the table may have chosen.
-_COMMON_STRESSES = {
-    word.replace(_ACCENT, ""): word
-    for word in "вона́ вони́ воно́ його́ йому́ була́ були́ дя́кую за́раз коли́ тому́".split()
-}
-_UNSTRESSED = "і у а та на до за по від під над при для без про не чи бо же би зі із".split()
+# They are model-labelled.
+_EVERYDAY = """
+    бере́ бра́ти була́ були́ бу́ти вести́ викона́ння використа́ння вона́ вони́ воно́ війни́
+    ві́йська військо́ві гото́ві гро́шей гро́ші до́сі ду́мки дя́кую за́раз за́хід зв'язку́
+    зв'язо́к змі́ни його́ йому́ ки́їв коли́ кому́ мі́ста мі́сця мі́сяці на́ми наро́ду ни́ми
+    ніко́ли ніко́му нічо́го о́світи основні́ павло́ пе́ред пло́щі пора́ поса́ди прові́в прое́кту
+    про́шу піти́ робо́та робо́ту ро́змір ро́ки рі́зні сами́й са́мі свя́та села́ селі́ се́рця
+    сло́ва ста́ли стає́ сім'я́ сім'ї́ така́ таку́ тому́ ті́ла у́ряд у́чень це́ркви цьо́го цьо́му
+    шляху́ яка́ яку́ іва́но її́
+"""
+_COMMON_STRESSES = {word.replace(_ACCENT, ""): word for word in _EVERYDAY.split()}
+_UNSTRESSED = re.compile("і|у|а|та|на|до|за|по|від|під|над|при|для|без|про|не|чи|бо|же|би|зі|із")
 
-_PAIRS = """
-    а a  е ɛ  и ɪ  і i  о ɔ  у u  б b  в ʋ  г ɦ  ґ ɡ  д d  ж ʒ  з z  й j  к k  л l  м m  н n  п p  р r
-    с s  т t  ф f  х x  ц ts  ч tʃ  ш ʃ  дж dʒ  дз dz
-""".split()
-_PHONES = dict(zip(_PAIRS[::2], _PAIRS[1::2], strict=True))
+_PHONES = pairs("""
+    а a  е ɛ  и ɪ  і i  о ɔ  у u  б b  в ʋ  г ɦ  ґ ɡ  д d  ж ʒ  з z  й j  к k  л l
+    м m  н n  п p  р r  с s  т t  ф f  х x  ц ts  ч tʃ  ш ʃ  дж dʒ  дз dz
+""")
 _CONSONANT = "[бвгґджзклмнпрстфхцчш]"
 # In order. Each makes the spelling say what is heard.
 _RESPELLINGS = (
@@ -52,13 +59,10 @@ _RESPELLINGS = (
 # A double consonant is one long sound, but "вв" is a glide and then the consonant.
 _SOUND = re.compile(rf"(д[жз]|.)((?<![в{_VOWELS}])\1)?(ь?)")
 _PLAIN_VOWELS = str.maketrans("яюєї", "ауеі")
-_LETTER_NAMES = dict(
-    zip(
-        "бвгґджзйклмнпрстфхцчшщь",
-        "бе ве ге ґе де же зе йот ка ел ем ен пе ер ес те еф ха це че ша ща ь".split(),
-        strict=True,
-    )
-)
+_LETTER_NAMES = pairs("""
+    б бе  в ве  г ге  ґ ґе  д де  ж же  з зе  й йот  к ка  л ел  м ем
+    н ен  п пе  р ер  с ес  т те  ф еф  х ха  ц це  ч че  ш ша  щ ща
+""")
 _ONE_LETTER_WORDS = ("в", "ж", "з", "й", "б")
 # Latin letters that are typed for the Cyrillic ones that look the same.
 _LOOKALIKES = str.maketrans("aceiopxyïABCEHIKMOPTXáéíóý", "асеіорхуїАВСЕНІКМОРТХаеіоу")
@@ -80,11 +84,11 @@ def _stressed_vowel(word: str) -> int:
     """Which of a lower-case word's vowels is stressed, counting from 0. -1 for none.
 
     The table has a line wherever the stress changes in the alphabetical list of all word forms:
-    the form's beginning, a space, and the vowel. A word that the list lacks goes with its neighbours.
+    the form's beginning, a space, and the vowel. An unlisted word goes with its neighbours.
     """
     head, accent, _ = _COMMON_STRESSES.get(word, word).partition(_ACCENT)
     if accent or count_vowels(word) < 2:
-        return -1 if word in _UNSTRESSED else count_vowels(head) - 1
+        return -1 if _UNSTRESSED.fullmatch(word) else count_vowels(head) - 1
     table = _stress_table()
     line = table[max(bisect.bisect(table, f"{word} ~") - 1, 0)]
     return min(int(line.split()[1]), count_vowels(word) - 1)
@@ -122,7 +126,7 @@ def _word(written: str) -> list[Segment] | None:
     return segments
 
 
-_SOFT_DENTAL = "(?:[dtszln]|ts|dz)ʲː?"
+_DENTAL = "[dtszn]|ts|dz"
 _VOICED = {"p": "b", "t": "d", "k": "ɡ", "s": "z", "ʃ": "ʒ", "ts": "dz", "tʃ": "dʒ", "x": "ɦ"}
 _RULES = (
     Rule("ʋ", "w", "в rounds the lips unless a vowel follows: 'вовк'",
@@ -130,7 +134,8 @@ _RULES = (
     Rule("ʋ", "w", "a word's last в, even before a vowel: 'був у'", after=VOWEL, before="#"),
     *(Rule(f"{a}(ʲ?)", rf"{b}\1", "voiced by the next: 'вокзал'", before="(?:[bdɡzʒɦ]|dz|dʒ)ʲ?")
       for a, b in _VOICED.items()),
-    *[Rule("([dtszn]|ts|dz)", r"\1ʲ", "soft before a soft dental: 'пісня'", before=_SOFT_DENTAL)] * 2,
+    Rule(f"({_DENTAL})", r"\1ʲ", "soft before a soft dental: 'пісня'",
+         before=f"(?:(?:{_DENTAL}) )*(?:{_DENTAL}|l)ʲː?"),
 )  # fmt: skip
 
 READER = Reader(EXPANSIONS, spell=lambda words: list(map(_word, words)), rules=_RULES)

@@ -5,11 +5,10 @@ import re
 from mimika.speech.lang import Expansion
 from mimika.speech.lang import figures as f
 
-_MONTHS = (
-    "січня лютого березня квітня травня червня липня серпня вересня жовтня листопада грудня"
-).split()
+_MONTH = "січня|лютого|березня|квітня|травня|червня|липня|серпня|вересня|жовтня|листопада|грудня"
+_MONTHS = _MONTH.split("|")
 _AMOUNT = f.amount(" ", ",.")
-_HUNDREDS = "двох трьох чотирьох п'яти шести семи восьми дев'яти".split()
+_MULTIPLES = ("двох", "трьох", "чотирьох", "п'яти", "шести", "семи", "восьми", "дев'яти")
 # An ordinal changes only its last word. These are the stems that are not the cardinal less its ь.
 _STEMS = {
     "нуль": "нульов", "один": "перш", "два": "друг", "три": "трет", "чотири": "четверт",
@@ -31,7 +30,7 @@ _UNITS = {
     "кг": "кілограм кілограми кілограмів", "г": "грам грами грамів", "л": "літр літри літрів",
     "год": "година години годин", "хв": "хвилина хвилини хвилин", "тис": "тисяча тисячі тисяч",
     "млн": "мільйон мільйони мільйонів", "млрд": "мільярд мільярди мільярдів",
-    "°C": "градус градуси градусів", "°С": "градус градуси градусів", "°": "градус градуси градусів",
+    **dict.fromkeys(("°C", "°С", "℃", "°"), "градус градуси градусів"),
 }  # fmt: skip
 _CHANGE = {"грн": _KOPIYKA, "₴": _KOPIYKA, "$": _CENT, "€": _CENT}
 _SIGNS = {"+": "плюс", "=": "дорівнює", "×": "на", "№": "номер", "&": "і", "%": "відсотків"}
@@ -52,9 +51,9 @@ def _ordinal(number: int, ending: str) -> str:
     *head, last = _cardinal(number).split()
     stem = _STEMS.get(last, last.removesuffix("ь"))
     if number % 1000 == 0 and number:
-        head, stem = [], ["", *_HUNDREDS][number // 1000 - 1] + "тисячн"
+        head, stem = [], ["", *_MULTIPLES][number // 1000 - 1] + "тисячн"
     elif number % 100 == 0 and number % 1000 > 100:
-        stem = _HUNDREDS[number % 1000 // 100 - 2] + "сот"
+        stem = _MULTIPLES[number % 1000 // 100 - 2] + "сот"
     if stem == "трет":
         ending = _SOFT_ENDINGS.get(ending, f"ь{ending}")
     return " ".join([*head, stem + ending])
@@ -111,10 +110,12 @@ def _short_year(match: f.Match) -> str:
 
 
 _DOT = r"(?:\.(?!\s+[А-ЯЄІЇҐ]))?"
+_OF_YEAR = rf"(?: (?:року\b|р\b{_DOT}))?"
+_FEMININE = rf"1(?= [а-яєіїґ']+[ая]\b)|2(?= (?:{_FEMININE_AFTER_TWO})[иі]\b)"
 EXPANSIONS: list[Expansion] = [
-    *f.dates(_date, *(rf"{date}(?: (?:року\b|р\b{_DOT}))?" for date in (f.ISO_DATE, f.DAY_FIRST_DATE))),
+    *f.dates(_date, f.ISO_DATE + _OF_YEAR, f.DAY_FIRST_DATE + _OF_YEAR),
     (f.TIME, _time),
-    (rf"{f.START}{f.DAY}(?= (?:{'|'.join(_MONTHS)})\b)", lambda m: _ordinal(int(m[0]), "ого")),
+    (rf"{f.START}{f.DAY}(?= (?:{_MONTH})\b)", lambda m: _ordinal(int(m[0]), "ого")),
     (rf"{f.START}{f.YEAR} ?р\b{_DOT}", _short_year),
     (rf"{f.START}{f.YEAR}(?= року\b)", lambda m: _ordinal(int(m[0]), "ого")),
     (rf"{f.START}{f.YEAR}(?= році\b)", lambda m: _ordinal(int(m[0]), "ому")),
@@ -129,10 +130,7 @@ EXPANSIONS: list[Expansion] = [
         _measure,
     ),
     (rf"(?P<unit>[$€₴]) ?{_AMOUNT}", _measure),
-    (
-        rf"{f.START}(?:\d{{0,5}}1(?= [а-яєіїґ']+[ая]\b)|\d{{0,5}}2(?= (?:{_FEMININE_AFTER_TWO})[иі]\b))",
-        lambda m: _cardinal(int(m[0]), feminine=True),
-    ),
+    (rf"{f.START}\d{{0,5}}(?:{_FEMININE})", lambda m: _cardinal(int(m[0]), feminine=True)),
     (f.START + _AMOUNT, _number),
     (r"(?<![A-Za-z\d])\d{1,6}(?!\d)", lambda m: _cardinal(int(m[0]))),
     (r"(?<![A-Za-z\d])\d+", lambda m: _digits(m[0])),
