@@ -88,7 +88,7 @@ GOOD = grid({"phones": "B|AA1|D"})
         (GOOD.replace('1\n2\n"AA1"', '2\n1\n"AA1"'), "line 16: time runs backwards"),
         (GOOD.replace('1\n2\n"AA1"', '0.5\n2\n"AA1"'), "line 16: time runs backwards"),
         (GOOD.replace('3\n"D"', '1e999\n"D"'), "line 20: expected a number"),
-        (GOOD.replace('3\n"D"', '1e9\n"D"'), "24 hours"),
+        (GOOD.replace('3\n"D"', '1e9\n"D"'), "6 hours"),
         (GOOD.replace("9\n3\n", "9\n2\n"), "more intervals"),
         (GOOD[:-6], "ends too soon"),
         (grid({"words": "hello"}), "no phones"),

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from mimika.errors import MimikaError
 
-MAX_BYTES = 200_000_000
-"""Several times the TextGrid of a ten-hour recording."""
+MAX_BYTES = 100_000_000
+"""Several times the TextGrid of a six-hour recording."""
 
 
 def read_text(path: Path) -> str:

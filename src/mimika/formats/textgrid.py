@@ -17,7 +17,7 @@ from mimika.speech.alphabets import alphabet_of
 from mimika.speech.phonetics import features
 from mimika.speech.timeline import Phone, Speech, Word
 
-MAX_SECONDS = 24 * 3600
+MAX_SECONDS = 6 * 3600
 
 # Both forms hold the same strings and numbers. The long one adds words between them.
 _VALUE = re.compile(r'"(?:[^"]+|"")*+"|!.*|\[[^\]\n]{0,20}\]|(?<![\w.])(?:[-+]?\.?\d[^\s"]*)')

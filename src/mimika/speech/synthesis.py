@@ -19,9 +19,9 @@ from mimika.speech.words import Token, clean, is_ipa, split_words, without_ipa
 
 Voice = Literal["woman", "man", "child"]
 
-MAX_CHARACTERS = 250_000
-MAX_PHONES = 200_000
-"""Each limit is about five hours of speech."""
+MAX_CHARACTERS = 200_000
+MAX_PHONES = 120_000
+"""Each limit is about four hours of speech."""
 
 SILENCE_BEFORE, SILENCE_AFTER = 0.25, 0.35
 """Seconds in which the mouth leaves its rest, and returns to it."""
