@@ -6,7 +6,7 @@ import numpy as np
 
 from mimika.arrays import Floats, smoothstep
 from mimika.motion.channels import JAW, LIPS
-from mimika.motion.clarity import DEFAULT_CLARITY, parse_clarity, sluggishness, vigour
+from mimika.motion.clarity import DEFAULT_CLARITY, haste, parse_clarity, sluggishness, vigour
 from mimika.motion.contacts import (
     MASTER_RATE,
     Curves,
@@ -20,10 +20,11 @@ from mimika.motion.curves import Motion
 from mimika.motion.dominance import blend
 from mimika.motion.score import Score
 from mimika.motion.targets import GROUPS, target
-from mimika.motion.tuning import Tuning, fitted
+from mimika.motion.tuning import EXPECTED, Tuning, fitted
 from mimika.speech.phonetics import Features
 from mimika.speech.timeline import Speech
 
+_STRESS_CARE = 0.7  # how far a stressed vowel goes from running speech to its careful posture
 _BURST = (0.005, 0.070)  # seconds to rise and to fall: longer than the sound, to be seen
 _PUFF = (0.070, 0.050)  # the cheeks fill while the lips are shut, and empty as they part
 _PUFF_SIZE = 0.12
@@ -53,16 +54,24 @@ def perform(
     groups: tuple[str, ...] = tuple(GROUPS),
 ) -> Curves:
     """Blend the segments' targets at `times` seconds, and then hold their contacts."""
-    targets = [target(kind, tuning) for kind in score.kinds]
+    running, careful = (
+        [target(kind, table) for kind in score.kinds] for table in (tuning, EXPECTED)
+    )
+    hurry = [(1 - _STRESS_CARE * bool(kind.stressed)) * haste(clarity) for kind in score.kinds]
+
+    def aim(name: str) -> Floats:
+        usual, full = (np.array([pose.get(name, 0.0) for pose in t]) for t in (running, careful))
+        size = vigour(clarity) if name in (JAW, *LIPS) else 1
+        aimed: Floats = size * (full + hurry * (usual - full))[score.index]
+        return aimed
+
     curves: Curves = {"lip_bite": np.zeros(len(times), np.float32)}
     for group in groups:
         channels, timing = GROUPS[group], tuning[group]
-        poses = np.array([[aim.get(name, 0.0) for aim in targets] for name in channels])
-        poses[[name in (JAW, *LIPS) for name in channels]] *= vigour(clarity)
         blended = blend(
             score.edges,
-            np.minimum(poses, 1)[:, score.index],
-            np.array([aim[group] for aim in targets])[score.index],
+            np.minimum([aim(name) for name in channels], 1),
+            aim(group),
             times + timing["lead"],
             before=timing["before"] * sluggishness(clarity),
             after=timing["after"] * sluggishness(clarity),

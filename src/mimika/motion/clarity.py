@@ -29,3 +29,8 @@ def vigour(clarity: float) -> float:
 def sluggishness(clarity: float) -> float:
     """The factor on how far in time a sound colours its neighbours."""
     return float(np.interp(clarity, list(CLARITIES.values()), (1.15, 1.0, 0.75)))
+
+
+def haste(clarity: float) -> float:
+    """How far sounds take the postures of running speech, and not their careful ones."""
+    return float(np.interp(clarity, list(CLARITIES.values()), (1.0, 1.0, 0.0)))

@@ -46,7 +46,7 @@ _REST = Rule(
     dict.fromkeys((JAW, *LIPS, *LIP_CONTACTS, *TONGUE_BODY, *TONGUE_TIP), _NONE) | {VELUM: _FULL},
 )
 _BETWEEN_TEETH = (0.26, 0.36)  # the jaw that lets the tip of /θ/ show
-_HISSING = (0.04, 0.16)  # the jaw that keeps the teeth in the jet of /s/ and /ʃ/
+_HISSING = (0.0, 0.14)  # the jaw that keeps the teeth in the jet of /s/ and /ʃ/
 _LATE_END = 0.85  # a nasal has no release, and aspiration is a segment of its own
 
 

@@ -15,7 +15,7 @@ FOREVER = 10.0
 """Seconds of silence that stand for all time before and after the speech."""
 _TOUCHING = 0.001  # seconds: a smaller gap between phones is an error of rounding
 _NUCLEUS_SHARE = 1.5  # a diphthong's vowel lasts this many times as long as its glide
-_GLIDE_REACH = 0.7  # and the glide goes only this share of the way to the vowel that spells it
+_GLIDE_REACH = 0.85  # and the glide goes only this share of the way to the vowel that spells it
 _EARLY_ROUNDING = 0.4  # in /oʊ/ the lips round as it goes, and start with this share
 
 # Aligners hand silence to the consonant beside it. Beyond these seconds, it is not the consonant.

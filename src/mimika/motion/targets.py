@@ -1,7 +1,6 @@
 """What each sound asks of the jaw, lips, tongue and velum, from its phonetic features alone."""
 
 from collections import defaultdict
-from dataclasses import replace
 
 from mimika.motion.channels import JAW, TONGUE_BODY, TONGUE_TIP, VELUM
 from mimika.motion.score import Segment
@@ -31,31 +30,35 @@ _PLACES: dict[Place, tuple[str, Target]] = {
     "postalveolar": ("hushing", {"tongue_blade": 1.0}),
     "retroflex": ("hushing", {"tongue_curl": 0.7, "tongue_blade": 0.3}),
     "alveolopalatal": ("sibilant", {"tongue_blade": 0.7, "tongue_high_front": 1.0}),
-    "palatal": ("palatal", {"tongue_palate": 0.4, "tongue_high_front": 0.6}),
+    "palatal": ("palatal", {"tongue_palate": 0.7, "tongue_high_front": 0.3}),
     "velar": ("back", {"tongue_velum": 0.7, "tongue_high_back": 0.3}),
     "uvular": ("back", {"tongue_velum": 0.6, "tongue_low_back": 0.4}),
     "pharyngeal": ("open_back", {"tongue_low_back": 1.0}),
     "glottal": ("glottal", {}),
 }
+_GLIDES = {
+    True: {"tongue_palate": 0.5, "tongue_high_front": 0.5},
+    False: {"tongue_velum": 0.2, "tongue_high_back": 0.8},
+}
 _TIP_PLACES = ("dental", "alveolar", "postalveolar", "retroflex", "alveolopalatal")
 _CLOSING = ("stop", "nasal", "affricate")
 
-_STRESS = {True: 1.1, None: 1.0, False: 0.85}  # how fully a vowel opens and shapes the mouth
+_UNSTRESSED = 0.85  # how far a vowel without stress opens the jaw
 _SECONDARY_SHARE = 0.5  # how far a second narrowing draws the mouth towards its own posture
 _VOWEL_TIP = 0.7  # how near an r-coloured or apical vowel comes to its consonant's tip
 _NASAL_VOWEL = 0.7  # the mouth stays open too, so less air goes through the nose
 _WEAK_FRICTION = 0.5  # /h/ and aspiration
-_FIRM, _LOOSE, _FREE = 3.0, 0.4, 0.1  # strengths of hold on the tongue's body; a vowel's is 1
+_FIRM, _BRACED, _FREE = 2.0, 1.0, 0.1  # strengths of hold; a vowel's is 1
 
 
 def target(segment: Segment, tuning: Tuning) -> Target:
     """The pose that a segment would reach if it were held. Channels left out are 0."""
     sound = segment.sound
     if sound is None:
-        return tuning["gap"] | {"body": _LOOSE, "tip": 1.0, "velum": _LOOSE, "cues": 1.0}
+        return tuning["gap"] | {"body": _FREE, "tip": 1.0, "velum": _FREE, "cues": 1.0}
     if sound.is_vowel:
-        fullness = _STRESS[segment.stressed]
-        mouth = {name: value * fullness for name, value in _vowel_mouth(sound, tuning).items()}
+        mouth = _vowel_mouth(sound, tuning)
+        mouth[JAW] *= _UNSTRESSED if segment.stressed is False else 1
     else:
         mouth = _consonant_mouth(sound, tuning)
     return mouth | tongue(sound) | _airflow(sound)
@@ -117,7 +120,7 @@ def tongue(sound: Features) -> Target:
     if sound.secondary and not uses_body:
         body = _SECONDARY_BODY.get(sound.secondary, {})
         return shape | body | {"body": _FIRM, "tip": 1.0}
-    return shape | {"body": _FIRM if uses_body else _LOOSE if shape else _FREE, "tip": 1.0}
+    return shape | {"body": _FIRM if uses_body else _BRACED if shape else _FREE, "tip": 1.0}
 
 
 _SECONDARY_BODY: dict[Place, Target] = {
@@ -145,8 +148,8 @@ def _consonant_tongue(sound: Features) -> Target:
     if sound.place in ("palatal", "velar", "uvular"):
         if closes:
             return {"tongue_palate" if sound.place == "palatal" else "tongue_velum": 1.0}
-        if sound.manner == "approximant":  # /j ɥ w/ have the tongue of their vowels
-            return _vowel_tongue(replace(sound, height=1, backness=sound.place != "palatal"))
+        if sound.manner == "approximant":  # a little narrower than /i/ or /u/
+            return _GLIDES[sound.place == "palatal"]
     elif sound.place in _TIP_PLACES:
         if sound.manner == "approximant" and not sound.lateral:
             return {"tongue_curl": 0.8}

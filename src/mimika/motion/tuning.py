@@ -21,30 +21,30 @@ POSTURE = (
 POSTURES = {
     #                 jaw  raise drop close press round pout spread  jaw  part round
     # Vowels mix these nine. The jaw follows height, and only front vowels spread the lips.
-    "close_front":   (.18, .55, .55, .00, .00, .00, .00, .80,        1.0, 1.0, 1.0),  # i
-    "mid_front":     (.40, .40, .40, .00, .00, .00, .00, .50,        1.0, 1.0, 1.0),  # e ɛ
-    "open_front":    (.62, .30, .25, .00, .00, .00, .00, .15,        1.0, 1.0, 1.0),  # a
+    "close_front":   (.12, .60, .60, .00, .00, .00, .00, .95,        1.0, 1.0, 1.0),  # i
+    "mid_front":     (.40, .30, .30, .00, .00, .00, .00, .45,        1.0, 1.0, 1.0),  # e ɛ
+    "open_front":    (.62, .30, .30, .00, .00, .00, .00, .15,        1.0, 1.0, 1.0),  # a
     "close_back":    (.16, .30, .30, .00, .00, .00, .00, .20,        1.0, 1.0, 0.7),  # ɯ
     "mid_back":      (.34, .15, .15, .00, .00, .00, .00, .00,        1.0, 1.0, 0.7),  # ɤ ʌ
-    "open_back":     (.62, .20, .15, .00, .00, .05, .00, .00,        1.0, 1.0, 1.0),  # ɑ
-    "close_rounded": (.16, .00, .00, .00, .00, .95, .15, .00,        1.0, 1.5, 2.0),  # u y
-    "mid_rounded":   (.38, .00, .00, .00, .00, .70, .15, .00,        1.0, 1.5, 2.0),  # o ɔ
-    "open_rounded":  (.55, .05, .05, .00, .00, .45, .10, .00,        1.0, 1.0, 1.5),  # ɒ
+    "open_back":     (.62, .20, .30, .00, .00, .05, .00, .00,        1.0, 1.0, 1.0),  # ɑ
+    "close_rounded": (.12, .00, .00, .00, .00, 1.0, .15, .00,        1.0, 1.5, 2.0),  # u y
+    "mid_rounded":   (.42, .00, .00, .00, .00, .75, .15, .00,        1.0, 1.5, 2.0),  # o ɔ
+    "open_rounded":  (.55, .05, .05, .00, .00, .50, .10, .00,        1.0, 1.0, 1.5),  # ɒ
     # Glides are narrower than their vowels.
-    "palatal":       (.14, .45, .45, .00, .00, .00, .00, .45,        1.0, 0.7, 0.4),  # j ɲ ç
+    "palatal":       (.10, .45, .45, .00, .00, .00, .00, .45,        1.0, 0.7, 0.4),  # j ɲ ç
     "labialised":    (.10, .00, .00, .15, .00, 1.0, .10, .00,        2.0, 3.0, 3.0),  # w ɥ
     # Lips that shut leave their width to the vowels. A bite needs the teeth bare.
-    "bilabial":      (.08, .00, .00, .50, .60, .10, .00, .00,        1.5, 2.0, 0.3),  # p b m
-    "labiodental":   (.10, .50, .00, .00, .00, .10, .00, .10,        2.0, 2.0, 0.6),  # f v
+    "bilabial":      (.08, .00, .00, .50, .60, .00, .00, .00,        1.5, 2.0, 0.3),  # p b m
+    "labiodental":   (.10, .50, .00, .00, .00, .00, .00, .10,        2.0, 2.0, 0.6),  # f v
     # The tongue's sounds hold the jaw as far as they need it, and hardly mind the lips.
-    "dental":        (.28, .30, .15, .10, .00, .05, .00, .10,        2.0, 1.0, 0.3),  # θ ð
+    "dental":        (.28, .40, .45, .00, .00, .00, .00, .10,        2.0, 1.0, 0.3),  # θ ð
     "alveolar":      (.18, .35, .35, .00, .00, .00, .00, .15,        0.8, 0.4, 0.2),  # t d n r
-    "lateral":       (.38, .30, .25, .00, .00, .00, .00, .10,        0.8, 0.4, 0.2),  # l
+    "lateral":       (.40, .30, .25, .00, .00, .00, .00, .10,        0.8, 0.4, 0.2),  # l
     "back":          (.26, .25, .25, .00, .00, .00, .00, .10,        0.4, 0.3, 0.2),  # k x ʁ
     "glottal":       (.30, .20, .20, .00, .00, .00, .00, .10,        0.1, 0.1, 0.1),  # h ʔ
     # A hiss is air striking the teeth, so the jaw is nearly shut and the lips stand clear.
-    "sibilant":      (.07, .60, .70, .00, .00, .00, .00, .40,        3.0, 1.5, 0.4),  # s z ɕ
-    "hushing":       (.08, .60, .55, .00, .00, .15, .85, .00,        3.0, 1.5, 2.0),  # ʃ ʒ ʂ
+    "sibilant":      (.03, .60, .70, .00, .00, .00, .00, .40,        3.0, 1.5, 0.4),  # s z ɕ
+    "hushing":       (.05, .60, .55, .00, .00, .15, .95, .00,        3.0, 1.5, 2.0),  # ʃ ʒ ʂ
     "rhotic":        (.14, .15, .10, .15, .00, .35, .35, .00,        1.0, 1.0, 1.0),  # ɹ ɻ
     # Between words the mouth waits, half open.
     "gap":           (.18, .10, .10, .00, .00, .00, .00, .00,        0.3, 0.3, 0.3),
@@ -56,7 +56,7 @@ TIMES: Tuning = {
     "jaw": {"before": 0.030, "after": 0.030, "lead": 0.010},
     "parting": {"before": 0.030, "after": 0.030, "lead": 0.010},
     "rounding": {"before": 0.060, "after": 0.050, "lead": 0.015},  # early: "glue" against "glee"
-    "body": {"before": 0.022, "after": 0.022, "lead": 0.0},
+    "body": {"before": 0.015, "after": 0.015, "lead": 0.0},
     "tip": {"before": 0.014, "after": 0.012, "lead": 0.0},  # the lightest and quickest part
     "velum": {"before": 0.030, "after": 0.018, "lead": 0.0},  # vowels go nasal before a nasal
     "cues": {"before": 0.004, "after": 0.004, "lead": 0.0},  # these follow the sound itself

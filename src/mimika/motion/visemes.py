@@ -1,7 +1,14 @@
 """Still faces: of any sound, and of the visemes by name."""
 
-from mimika.motion.articulation import articulate
-from mimika.motion.clarity import DEFAULT_CLARITY
+import numpy as np
+
+from mimika.arrays import Floats
+from mimika.motion.articulation import articulate, perform
+from mimika.motion.channels import CUES, VELUM
+from mimika.motion.clarity import DEFAULT_CLARITY, parse_clarity
+from mimika.motion.score import FOREVER, Score, Segment
+from mimika.motion.tuning import EXPECTED
+from mimika.speech.phonetics import features
 from mimika.speech.timeline import Phone, Speech
 
 Face = dict[str, float]
@@ -10,39 +17,59 @@ MAIN_VISEMES = ("a", "e", "i", "o", "u", "m", "f", "θ", "l", "s", "ʃ")
 """Sounds that can each be told from the others from the front."""
 
 UKRAINIAN_GROUPS = {
-    "а": ("a", "ɑ", "ɐ"),
-    "е": ("ɛ", "e"),
-    "о": ("ɔ", "o"),
-    "у": ("u", "ʊ"),
+    "а": ("a",),
+    "е": ("ɛ",),
+    "о": ("ɔ",),
+    "у": ("u",),
     "і и": ("i", "ɪ"),
     "й": ("j",),
     "ш ж ч дж": ("ʃ", "ʒ", "tʃ", "dʒ"),
     "к г х ґ": ("k", "ɦ", "x", "ɡ"),
     "п б м": ("p", "b", "m"),
-    "в ф": ("f", "v", "ʋ"),
+    "в ф": ("ʋ", "f"),
     "т д н л": ("t", "d", "n", "l"),
     "с з ц дз": ("s", "z", "ts", "dz"),
-    "р": ("r", "ɾ"),
+    "р": ("r",),
     "л' р'": ("lʲ", "rʲ"),
     "т' д' н'": ("tʲ", "dʲ", "nʲ"),
 }
 """The 15 visemes of Kryvonos, Krak, Barmak and Ternov (2012), in their order, with their sounds."""
 
-_HELD = 0.24  # seconds for which a sound is held, to have its picture taken
-_SHOWN_AT = 0.3  # the share of that time at which a stop is shut and a diphthong is in its vowel
+_VOWELS = ("a", "ɛ", "ɪ", "i", "ɔ", "u")
+_CONSONANTS = ("p", "t", "k", "n", "s", "l")
+_PACE = 0.09  # seconds for a sound in running speech
+_HELD = 2.0  # seconds for which a sound is held, to have its picture taken
+_SHOWN_AT = 0.4  # the share of that time at which it is clear of its neighbours
 
 
 def face_of(ipa: str, *, clarity: float = DEFAULT_CLARITY) -> Face:
-    """The channels that are not at rest while one phone is held."""
-    neighbours = Phone("ə", 0, _HELD), Phone("ə", 2 * _HELD, 3 * _HELD)
-    phones = (neighbours[0], Phone(ipa, _HELD, 2 * _HELD), neighbours[1])
-    motion = articulate(Speech(phones, (), 3 * _HELD), clarity=clarity)
-    pose = motion.values[round((1 + _SHOWN_AT) * _HELD * motion.fps)].astype(float).round(3)
-    return {
-        name: value for name, value in zip(motion.channels, pose.tolist(), strict=True) if value
-    }
+    """The channels that are not at rest while a sound is held with care.
+
+    A diphthong shows its vowel, and a stop or an affricate its closure.
+    """
+    sounds = features(ipa)
+    sound = next((sound for sound in sounds if sound.syllabic), sounds[0])
+    edges = np.array([-FOREVER, 0, _HELD, FOREVER])
+    score = Score((Segment(), Segment(sound)), np.array([0, 1, 0]), edges)
+    times = np.array([_SHOWN_AT * _HELD])
+    return _face(perform(score, times, EXPECTED, clarity=parse_clarity(clarity)))
 
 
 def ukrainian_faces() -> dict[str, Face]:
-    """Rest, and then the face of each Ukrainian viseme."""
-    return {"rest": {}} | {name: face_of(sounds[0]) for name, sounds in UKRAINIAN_GROUPS.items()}
+    """Rest, and then the face of each Ukrainian viseme: the mean of its sounds in syllables."""
+    faces = {name: _typical_face(sounds) for name, sounds in UKRAINIAN_GROUPS.items()}
+    return {"rest": {VELUM: 1.0}} | faces
+
+
+def _typical_face(sounds: tuple[str, ...]) -> Face:
+    beside = _CONSONANTS if features(sounds[0])[0].is_vowel else _VOWELS
+    names = [name for ipa in sounds for other in beside for name in (other, ipa, other)]
+    phones = [Phone(name, i * _PACE, (i + 1) * _PACE) for i, name in enumerate(names)]
+    motion = articulate(Speech(tuple(phones), (), phones[-1].end))
+    middles = [round((phone.start + phone.end) / 2 * motion.fps) for phone in phones[1::3]]
+    return _face({name: motion[name][middles] for name in motion.channels if name not in CUES})
+
+
+def _face(curves: dict[str, Floats]) -> Face:
+    means = {name: round(float(curve.mean()), 3) for name, curve in curves.items()}
+    return {name: value for name, value in means.items() if value}

@@ -67,7 +67,7 @@ _VOWELS = (
     "-- -- ə- -- --",
     "ɛœ -- ɜɞ -- ʌɔ",
     "æ- -- ɐ- -- --",
-    "-- aɶ -- -- ɑɒ",
+    "-ɶ -- a- -- ɑɒ",  # most languages use this letter for a central vowel
 )
 
 # Other ways to write a sound: ligatures, keyboard stand-ins, and the letters of Sinology.
