@@ -1,0 +1,24 @@
+"""What the face does besides speaking, and for how long."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Face = Mapping[str, float]
+"""The values of some channels."""
+
+
+@dataclass(frozen=True, slots=True)
+class Gesture:
+    """A face that sets in before `start`, is held until `end`, and then lets go. In seconds."""
+
+    face: Face
+    start: float
+    end: float
+    layer: Literal["emotion", "grammar", "action"] = "action"
+    """Grammar takes the brows from emotion. An action, such as a glance, is simply added."""
+    onset: float = 0.18
+    release: float = 0.25
+    swing: Face = field(default_factory=dict)
+    """Channels that go to and fro by these amounts while it lasts, as in a nod or a shake."""
+    swings_a_second: float = 2.5
