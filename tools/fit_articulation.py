@@ -47,13 +47,15 @@ VOWEL_STRENGTH = (0.5, 4.0)  # no vowel is swallowed by its neighbours, or swall
 LIMITS = {
     # The vowels keep their order of height, and only /i/ and /e/ look spread.
     "close_front": {JAW: (0.1, 0.24), "upper_lip_raise": (0, 0.75), "lower_lip_drop": (0, 0.75)},
-    "mid_front": {JAW: (0.36, 0.48), "lips_spread": (0.3, 0.7)},
+    "mid_front": {JAW: (0.36, 0.46), "lips_spread": (0.3, 0.7), "upper_lip_raise": (0, 0.5),
+                  "lower_lip_drop": (0, 0.5)},
     "open_front": {JAW: (0.54, 0.66), "lips_spread": (0, 0.35)},
-    "open_back": {JAW: (0.56, 0.66), "jaw": (0.8, 4), "lips_spread": (0, 0.2)},
+    "open_back": {JAW: (0.58, 0.66), "jaw": (1.3, 4), "lips_spread": (0, 0.2)},
     # His English hardly rounds /u/ and /o/. Other languages do.
-    "close_rounded": {JAW: (0.11, 0.18), "lips_round": (0.7, 1), "rounding": (0.8, 3)},
-    "mid_rounded": {JAW: (0.28, 0.45), "lips_round": (0.5, 0.8), "rounding": (0.8, 3)},
+    "close_rounded": {JAW: (0.11, 0.18), "lips_round": (0.6, 1), "rounding": (0.7, 3)},
+    "mid_rounded": {JAW: (0.28, 0.45), "lips_round": (0.45, 0.8), "rounding": (0.7, 3)},
     "open_rounded": {"lips_round": (0.3, 0.6)},
+    "palatal": {JAW: (0.05, 0.12)},  # a glide is closer than its vowel
     # Nothing but a closure may look like one, and the lips' own sounds must not look like /w/.
     "labialised": {JAW: (0.08, 0.2), "lips_close": (0, 0.45), "rounding": (1, 4)},
     "rhotic": {"lips_close": (0, 0.45), JAW: (0.1, 0.3)},
@@ -64,14 +66,15 @@ LIMITS = {
                "lips_round": (0, 0.2)},
     # Rounding must pass through the tongue's sounds.
     "lateral": {JAW: (0.35, 0.45), "jaw": (0.8, 3), "rounding": (0.05, 0.2)},
-    "alveolar": {"rounding": (0.05, 0.5)},
+    "alveolar": {JAW: (0.15, 0.3), "rounding": (0.05, 0.5)},
     "back": {"rounding": (0.05, 0.2)},
     "sibilant": {JAW: (0.02, 0.08), "lips_spread": (0.15, 1), "rounding": (0.1, 2)},
     "hushing": {JAW: (0.03, 0.1), "lips_pout": (0.8, 1), "rounding": (1.2, 4)},
-    "gap": {JAW: (0.15, 0.25), "rounding": (0.1, 0.5)},
+    "gap": {JAW: (0.15, 0.25), "rounding": (0.1, 0.3)},
     # Rounding starts early, a closure lasts, and a last vowel is not cut short.
     "jaw": {"after": (0.02, 0.05)},
     "rounding": {"before": (0.055, 0.1), "lead": (0.005, 0.04)},
+    "peak": {"approach": (0.2, 0.3), "release": (0.1, 0.3)},
     "closure": {"begin": (0, 0.15), "end": (0.58, 0.9)},
     "bite": {"begin": (0, 0.25), "end": (0.7, 0.9)},
     "rest": {"begin": (0.11, 0.3), "approach": (0.1, 0.34), "end": (0.1, 0.3)},
@@ -117,6 +120,7 @@ def parameters() -> list[Parameter]:
     for row in ("closure", "bite"):
         free += [Parameter(row, column, TIME_LEEWAY, True) for column in ("approach", "release")]
         free += [Parameter(row, column, SHARE_LEEWAY) for column in ("begin", "end")]
+    free += [Parameter("peak", column, TIME_LEEWAY, True) for column in ("approach", "release")]
     return free + [Parameter("rest", column, TIME_LEEWAY, True) for column in EXPECTED["rest"]]
 
 

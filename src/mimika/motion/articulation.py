@@ -24,7 +24,7 @@ from mimika.motion.tuning import EXPECTED, Tuning, fitted
 from mimika.speech.phonetics import Features
 from mimika.speech.timeline import Speech
 
-_STRESS_CARE = 0.7  # how far a stressed vowel goes from running speech to its careful posture
+_STRESS_CARE = 0.5  # how far a stressed vowel goes from running speech to its careful posture
 _BURST = (0.005, 0.070)  # seconds to rise and to fall: longer than the sound, to be seen
 _PUFF = (0.070, 0.050)  # the cheeks fill while the lips are shut, and empty as they part
 _PUFF_SIZE = 0.12

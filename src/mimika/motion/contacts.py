@@ -10,7 +10,7 @@ import numpy as np
 from mimika.arrays import Floats, Integers, Mask, smoothstep
 from mimika.motion.channels import JAW, LIP_CONTACTS, LIPS, TONGUE_BODY, TONGUE_TIP, VELUM
 from mimika.motion.score import Score
-from mimika.motion.targets import tongue
+from mimika.motion.targets import posture, tongue
 from mimika.motion.tuning import Tuning
 from mimika.speech.phonetics import Features
 
@@ -41,36 +41,53 @@ _BITE = Rule(
         "lips_pout": (0.0, 0.25),
     },
 )
+_PARTED = Rule("vowel", {"lips_close": (0.0, 0.1), "lips_press": (0.0, 0.1)})
 _REST = Rule(
     "rest",
     dict.fromkeys((JAW, *LIPS, *LIP_CONTACTS, *TONGUE_BODY, *TONGUE_TIP), _NONE) | {VELUM: _FULL},
 )
 _BETWEEN_TEETH = (0.26, 0.36)  # the jaw that lets the tip of /θ/ show
 _HISSING = (0.0, 0.14)  # the jaw that keeps the teeth in the jet of /s/ and /ʃ/
+_LEAST_ROUND = (0.4, 0.5)  # of an open vowel and of a close one
+_LEAST_GLIDE = 0.7
+_LEAST_POUT = 0.65
+_UNSPREAD = (0.0, 0.2)
 _LATE_END = 0.85  # a nasal has no release, and aspiration is a segment of its own
 
 
 def lip_rule(sound: Features) -> Rule | None:
+    if sound.is_vowel:
+        return _PARTED
     if sound.place == "labiodental":
         return _BITE
     shuts = sound.place == "bilabial" and sound.manner in ("stop", "nasal", "trill")
     return _CLOSURE if shuts else None
 
 
+def rounding_rule(sound: Features) -> Rule | None:
+    """Rounding is all that tells /u/ from /i/ and /ʃ/ from /s/, so some of it is always reached."""
+    if sound.rounding == 1:
+        least = np.interp(sound.height, (0, 1), _LEAST_ROUND) if sound.is_vowel else _LEAST_GLIDE
+        return Rule("peak", {"lips_round": (float(least), 1.0), "lips_spread": _UNSPREAD})
+    if sound.place and posture(sound) == "hushing":
+        return Rule("peak", {"lips_pout": (_LEAST_POUT, 1.0), "lips_spread": _UNSPREAD})
+    return None
+
+
 def tongue_rule(sound: Features) -> Rule | None:
-    if sound.is_vowel:
-        return None
     shape = tongue(sound)
     fixed: tuple[str, ...]
-    if shape.get("tongue_palate") == 1:
+    if sound.is_vowel or shape.get("tongue_palate") == 1:
         fixed = TONGUE_BODY + TONGUE_TIP  # the tip stays down, behind the lower teeth
-    elif shape.get("tongue_velum") == 1:
-        fixed = TONGUE_BODY
     elif any(name in shape for name in TONGUE_TIP):
         fixed = TONGUE_TIP
+    elif "tongue_palate" in shape or "tongue_velum" in shape:
+        fixed = TONGUE_BODY
     else:
         return None
     bounds = {name: (shape.get(name, 0.0),) * 2 for name in fixed}
+    if sound.is_vowel:
+        return Rule("vowel", bounds)
     if "tongue_teeth" in shape:
         bounds[JAW] = _BETWEEN_TEETH
     elif "tongue_groove" in shape or "tongue_blade" in shape:
@@ -82,20 +99,25 @@ def hold_contacts(curves: Curves, score: Score, times: Floats, tuning: Tuning) -
     """Bring `curves`, sampled at `times`, under every rule. A later rule outranks an earlier."""
     sounds = [kind.sound for kind in score.kinds]
     starts, ends = score.spans(0, 1)
-    rest = starts + tuning["rest"]["begin"], ends - tuning["rest"]["end"]
-    _hold(curves, score, times, tuning, [None if sound else _REST for sound in sounds], rest)
-    for rule_for in (tongue_rule, lip_rule):
+    rules = [None if sound else _REST for sound in sounds]
+    spans = starts + tuning["rest"]["begin"], ends - tuning["rest"]["end"]
+    on_show = score.where(lambda sound: sound.manner not in ("stop", "nasal"))
+    _bound(curves, rules, _pulls(score, rules, spans, on_show, times, tuning))
+
+    vowels = score.where(lambda sound: sound.is_vowel)
+    for rule_for in (rounding_rule, tongue_rule, lip_rule):
         rules = [rule_for(sound) if sound else None for sound in sounds]
-        _hold(curves, score, times, tuning, rules, held_spans(score, rules, tuning))
+        spans = held_spans(score, rules, tuning)
+        _bound(curves, rules, _pulls(score, rules, spans, vowels, times, tuning))
 
 
 def held_spans(score: Score, rules: list[Rule | None], tuning: Tuning) -> tuple[Floats, Floats]:
     """When each segment's contact begins and ends, given the rule of each kind of segment."""
     begin, end = (_timing(rules, tuning, name)[score.index] for name in ("begin", "end"))
-    end[score.where(lambda sound: sound.nasal or sound.aspirated)] = _LATE_END
+    end[score.where(lambda sound: sound.manner == "nasal" or sound.aspirated)] = _LATE_END
     # The same contact twice running, as in /mp/ or /nt/, is one contact.
     same = np.array([rules.index(rule) for rule in rules])[score.index]
-    joined = same[:-1] == same[1:]
+    joined = (same[:-1] == same[1:]) & ~score.where(lambda sound: sound.is_vowel)[1:]
     end[:-1][joined], begin[1:][joined] = 1, 0
     first, last = score.spans(begin, end)
     frame = np.round((first + last) / 2 * MASTER_RATE) / MASTER_RATE  # however short the phone
@@ -106,18 +128,21 @@ def _timing(rules: list[Rule | None], tuning: Tuning, name: str) -> Floats:
     return np.array([tuning[rule.times][name] if rule else 0.0 for rule in rules])
 
 
-def _hold(
-    curves: Curves,
+def _pulls(
     score: Score,
-    times: Floats,
-    tuning: Tuning,
     rules: list[Rule | None],
     spans: tuple[Floats, Floats],
-) -> None:
-    """Apply rules that never hold at once. No easing reaches past the middle of a vowel."""
+    spared: Mask,
+    times: Floats,
+    tuning: Tuning,
+) -> list[tuple[Integers, Floats]]:
+    """For the rule behind each time and the rule ahead: its kind of segment, and its share.
+
+    A rule's easing stops at the next rule, and at the middle of each `spared` segment.
+    """
     ruled = np.array([rule is not None for rule in rules])[score.index] & (spans[0] <= spans[1])
     middle, _ = score.spans(0.5, 0.5)
-    marks: Mask = ruled | score.where(lambda sound: sound.is_vowel)
+    marks: Mask = ruled | spared
     marks[[0, -1]] = True
     first, last = (np.where(ruled, span, middle)[marks] for span in spans)
     kinds = score.index[marks]
@@ -128,7 +153,7 @@ def _hold(
     leaving = _ease(times - last[behind], np.minimum(release[:-1], room)[behind])
     nearing = _ease(first[behind + 1] - times, np.minimum(approach[1:], room)[behind])
     nearing = np.minimum(nearing, 1 - leaving)
-    _bound(curves, rules, [(kinds[behind], leaving), (kinds[behind + 1], nearing)])
+    return [(kinds[behind], leaving), (kinds[behind + 1], nearing)]
 
 
 def _ease(distance: Floats, reach: Floats) -> Floats:

@@ -100,14 +100,16 @@ def _steady_parts(phone: Phone) -> Iterator[tuple[Segment, float]]:
             rounds_on = sounds[-1] is not sound and sounds[-1].rounding
             rounding = sound.rounding * (_EARLY_ROUNDING if rounds_on else 1)
             yield Segment(replace(sound, rounding=rounding), phone.stressed), start
+        elif nucleus and sound.is_vowel:
+            yield Segment(_glide(nucleus, sound), phone.stressed), start
         else:
-            yield Segment(_glide(nucleus, sound) if nucleus and sound.is_vowel else sound), start
+            yield Segment(sound), start
         start += (phone.end - phone.start) * share / sum(shares)
 
 
 def _glide(nucleus: Features, goal: Features) -> Features:
     def part_way(start: float, end: float) -> float:
-        return start + _GLIDE_REACH * (end - start)
+        return end + (1 - _GLIDE_REACH) * (start - end)
 
     return replace(
         goal,

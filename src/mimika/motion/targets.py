@@ -30,25 +30,30 @@ _PLACES: dict[Place, tuple[str, Target]] = {
     "postalveolar": ("hushing", {"tongue_blade": 1.0}),
     "retroflex": ("hushing", {"tongue_curl": 0.7, "tongue_blade": 0.3}),
     "alveolopalatal": ("sibilant", {"tongue_blade": 0.7, "tongue_high_front": 1.0}),
-    "palatal": ("palatal", {"tongue_palate": 0.7, "tongue_high_front": 0.3}),
+    "palatal": ("palatal", {"tongue_palate": 0.88, "tongue_high_front": 0.12}),
     "velar": ("back", {"tongue_velum": 0.7, "tongue_high_back": 0.3}),
     "uvular": ("back", {"tongue_velum": 0.6, "tongue_low_back": 0.4}),
     "pharyngeal": ("open_back", {"tongue_low_back": 1.0}),
     "glottal": ("glottal", {}),
 }
-_GLIDES = {
-    True: {"tongue_palate": 0.5, "tongue_high_front": 0.5},
-    False: {"tongue_velum": 0.2, "tongue_high_back": 0.8},
+_GLIDES: dict[Place, Target] = {  # narrower than /i/ and /u/, and wider than a fricative
+    "palatal": {"tongue_palate": 0.8, "tongue_high_front": 0.2},
+    "velar": {"tongue_velum": 0.2, "tongue_high_back": 0.8},
+}
+_SECONDARY_BODY: dict[Place, Target] = {
+    "palatal": {"tongue_high_front": 1.0},
+    "velar": {"tongue_high_back": 0.7},
+    "pharyngeal": {"tongue_low_back": 0.7},
 }
 _TIP_PLACES = ("dental", "alveolar", "postalveolar", "retroflex", "alveolopalatal")
 _CLOSING = ("stop", "nasal", "affricate")
 
-_UNSTRESSED = 0.85  # how far a vowel without stress opens the jaw
+_UNSTRESSED = 0.88  # how far a vowel without stress opens the jaw and spreads the lips
 _SECONDARY_SHARE = 0.5  # how far a second narrowing draws the mouth towards its own posture
 _VOWEL_TIP = 0.7  # how near an r-coloured or apical vowel comes to its consonant's tip
 _NASAL_VOWEL = 0.7  # the mouth stays open too, so less air goes through the nose
 _WEAK_FRICTION = 0.5  # /h/ and aspiration
-_FIRM, _BRACED, _FREE = 2.0, 1.0, 0.1  # strengths of hold; a vowel's is 1
+_FIRM, _FREE = 2.0, 0.1  # strengths of hold; a vowel's is 1
 
 
 def target(segment: Segment, tuning: Tuning) -> Target:
@@ -58,7 +63,8 @@ def target(segment: Segment, tuning: Tuning) -> Target:
         return tuning["gap"] | {"body": _FREE, "tip": 1.0, "velum": _FREE, "cues": 1.0}
     if sound.is_vowel:
         mouth = _vowel_mouth(sound, tuning)
-        mouth[JAW] *= _UNSTRESSED if segment.stressed is False else 1
+        if segment.stressed is False:
+            mouth |= {name: _UNSTRESSED * mouth[name] for name in (JAW, "lips_spread")}
     else:
         mouth = _consonant_mouth(sound, tuning)
     return mouth | tongue(sound) | _airflow(sound)
@@ -89,8 +95,8 @@ def _towards(mouth: Target, other: Target) -> Target:
 
 
 def _consonant_mouth(sound: Features, tuning: Tuning) -> Target:
-    mouth = tuning[_posture(sound)]
-    if sound.secondary == "palatal" and _posture(sound) in ("alveolar", "lateral", "back"):
+    mouth = tuning[posture(sound)]
+    if sound.secondary == "palatal" and posture(sound) in ("alveolar", "lateral", "back"):
         mouth = _towards(mouth, tuning["palatal"])
     if not sound.rounding:
         return mouth
@@ -100,7 +106,8 @@ def _consonant_mouth(sound: Features, tuning: Tuning) -> Target:
     return mouth | {name: rounded[name] for name in (*GROUPS["rounding"], "rounding")}
 
 
-def _posture(sound: Features) -> str:
+def posture(sound: Features) -> str:
+    """The row of the tuning that holds a consonant's jaw and lips."""
     assert sound.place is not None
     if sound.place in _TIP_PLACES and sound.lateral:
         return "lateral"
@@ -120,14 +127,7 @@ def tongue(sound: Features) -> Target:
     if sound.secondary and not uses_body:
         body = _SECONDARY_BODY.get(sound.secondary, {})
         return shape | body | {"body": _FIRM, "tip": 1.0}
-    return shape | {"body": _FIRM if uses_body else _BRACED if shape else _FREE, "tip": 1.0}
-
-
-_SECONDARY_BODY: dict[Place, Target] = {
-    "palatal": {"tongue_high_front": 1.0},
-    "velar": {"tongue_high_back": 0.7},
-    "pharyngeal": {"tongue_low_back": 0.7},
-}
+    return shape | {"body": _FIRM if shape else _FREE, "tip": 1.0}
 
 
 def _vowel_tongue(vowel: Features) -> Target:
@@ -148,8 +148,8 @@ def _consonant_tongue(sound: Features) -> Target:
     if sound.place in ("palatal", "velar", "uvular"):
         if closes:
             return {"tongue_palate" if sound.place == "palatal" else "tongue_velum": 1.0}
-        if sound.manner == "approximant":  # a little narrower than /i/ or /u/
-            return _GLIDES[sound.place == "palatal"]
+        if sound.manner == "approximant" and sound.place in _GLIDES:
+            return _GLIDES[sound.place]
     elif sound.place in _TIP_PLACES:
         if sound.manner == "approximant" and not sound.lateral:
             return {"tongue_curl": 0.8}

@@ -21,7 +21,7 @@ POSTURE = (
 POSTURES = {
     #                 jaw  raise drop close press round pout spread  jaw  part round
     # Vowels mix these nine. The jaw follows height, and only front vowels spread the lips.
-    "close_front":   (.12, .60, .60, .00, .00, .00, .00, .95,        1.0, 1.0, 1.0),  # i
+    "close_front":   (.12, .60, .60, .00, .00, .00, .00, 1.0,        1.0, 1.0, 1.0),  # i
     "mid_front":     (.40, .30, .30, .00, .00, .00, .00, .45,        1.0, 1.0, 1.0),  # e ɛ
     "open_front":    (.62, .30, .30, .00, .00, .00, .00, .15,        1.0, 1.0, 1.0),  # a
     "close_back":    (.16, .30, .30, .00, .00, .00, .00, .20,        1.0, 1.0, 0.7),  # ɯ
@@ -56,8 +56,8 @@ TIMES: Tuning = {
     "jaw": {"before": 0.030, "after": 0.030, "lead": 0.010},
     "parting": {"before": 0.030, "after": 0.030, "lead": 0.010},
     "rounding": {"before": 0.060, "after": 0.050, "lead": 0.015},  # early: "glue" against "glee"
-    "body": {"before": 0.015, "after": 0.015, "lead": 0.0},
-    "tip": {"before": 0.014, "after": 0.012, "lead": 0.0},  # the lightest and quickest part
+    "body": {"before": 0.014, "after": 0.014, "lead": 0.0},
+    "tip": {"before": 0.010, "after": 0.010, "lead": 0.0},  # the lightest and quickest part
     "velum": {"before": 0.030, "after": 0.018, "lead": 0.0},  # vowels go nasal before a nasal
     "cues": {"before": 0.004, "after": 0.004, "lead": 0.0},  # these follow the sound itself
     # A contact is held from `begin` to `end`, as shares of its phone. The seconds before and
@@ -65,6 +65,8 @@ TIMES: Tuning = {
     "closure": {"begin": 0.10, "end": 0.70, "approach": 0.070, "release": 0.070},
     "bite": {"begin": 0.15, "end": 0.75, "approach": 0.070, "release": 0.070},
     "touch": {"begin": 0.25, "end": 0.75, "approach": 0.060, "release": 0.060},
+    "vowel": {"begin": 0.50, "end": 0.50, "approach": 0.050, "release": 0.050},
+    "peak": {"begin": 0.45, "end": 0.55, "approach": 0.200, "release": 0.120},
     # The mouth is at rest from `begin` seconds into a pause until `end` seconds before its end.
     "rest": {"begin": 0.200, "end": 0.220, "approach": 0.240, "release": 0.200},
 }

@@ -64,7 +64,7 @@ def ukrainian_faces() -> dict[str, Face]:
 def _typical_face(sounds: tuple[str, ...]) -> Face:
     beside = _CONSONANTS if features(sounds[0])[0].is_vowel else _VOWELS
     names = [name for ipa in sounds for other in beside for name in (other, ipa, other)]
-    phones = [Phone(name, i * _PACE, (i + 1) * _PACE) for i, name in enumerate(names)]
+    phones = [Phone(name, i * _PACE, (i + 1) * _PACE, i % 2 == 0) for i, name in enumerate(names)]
     motion = articulate(Speech(tuple(phones), (), phones[-1].end))
     middles = [round((phone.start + phone.end) / 2 * motion.fps) for phone in phones[1::3]]
     return _face({name: motion[name][middles] for name in motion.channels if name not in CUES})
