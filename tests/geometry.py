@@ -86,3 +86,44 @@ def tongue_gap(head, vertices, place):
     behind_teeth = head.rest[head.points["9.10"], 2] - z
     zone = {"ridge": behind_teeth < 14, "palate": behind_teeth > 20}.get(place, True)
     return gap(vertices, vertices_of(head, "tongue"), triangles[zone & (np.abs(x) < 6)])
+
+
+def overlaps(head, vertices):
+    """How deep each thing in the mouth is inside each other thing, in one posed frame."""
+    teeth = {side: (f"{side}_teeth", f"{side}_gum") for side in ("upper", "lower")}
+    solids = [*teeth["upper"], *teeth["lower"]]
+    lips = {"upper lip": head.upper_slit, "lower lip": head.lower_slit}
+    lips = {name: lip_vertices(head, slit) for name, slit in lips.items()}
+    tongue = vertices_of(head, "tongue")
+    skin = vertices_of(head, "skin")
+    skin = skin[np.linalg.norm(head.rest[skin], axis=1) < 40]
+    # The lining's last two rows are where it grows into the gums.
+    lining = vertices_of(head, "lining")[
+        : -2 * len(np.intersect1d(skin, vertices_of(head, "lining")))
+    ]
+
+    def depth(points, triangles):
+        return max(-signed_distances(vertices[points], vertices, triangles).min(), 0)
+
+    found = {}
+    for solid in solids:
+        triangles = triangles_of(head, solid)
+        found["tongue", solid] = depth(tongue, triangles)
+        found[solid, "tongue"] = depth(np.unique(triangles), triangles_of(head, "tongue"))
+        found["lips and cheeks", solid] = depth(np.union1d(skin, lining), triangles)
+    found["tongue", "roof"] = depth(tongue, triangles_of(head, "palate", "velum"))
+    found["lower_teeth", "upper_teeth"] = depth(
+        vertices_of(head, "lower_teeth"), triangles_of(head, "upper_teeth")
+    )
+    for name, lip in lips.items():
+        found[name, "tongue"] = depth(lip, triangles_of(head, "tongue"))
+    found["lower lip", "upper lip"] = _lip_overlap(vertices, *lips.values(), head)
+    return found
+
+
+def _lip_overlap(vertices, upper, lower, head):
+    """How far the lower lip has risen through the upper lip's underside."""
+    triangles = triangles_of(head, "skin", "lining")
+    triangles = triangles[np.isin(triangles, upper).all(axis=1)]
+    within = np.abs(vertices[lower, 0]) < 0.8 * vertices[upper, 0].max()
+    return max(-signed_distances(vertices[lower[within]], vertices, triangles).min(), 0)

@@ -75,7 +75,7 @@ def test_every_cue_shows_and_none_covers_the_lips(name, view, size):
     outline = [head.points[f"8.{n}"] for n in range(1, 9)]
     faces = Motion.still(*(face_of(sound, clarity=1) for sound in "aiuʃm"))
     for pose in head.poses(faces):
-        lips = shot._project(pose.vertices[outline])[:, :2] / 2
+        lips = shot.project(pose.vertices[outline])[:, :2]
         (left, top), (right, bottom) = lips.min(axis=0).astype(int), lips.max(axis=0).astype(int)
         for cue in CUES:
             covered = covered_by(cue, shot, pose)

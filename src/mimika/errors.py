@@ -1,5 +1,19 @@
-"""The one exception that bad input raises."""
+"""The one exception that bad input raises, and the one warning."""
+
+from collections.abc import Iterable
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """The known name that a mistaken one is most like."""
+    from difflib import SequenceMatcher
+
+    typed = name[:100].lower()
+    return max(known, key=lambda other: SequenceMatcher(None, typed, other.lower()).ratio())
 
 
 class MimikaError(Exception):
     """Input that Mimika cannot use. The message is one line, and names the cause."""
+
+
+class TranscriptWarning(UserWarning):
+    """A place where a transcript does not match the recording. The message is one line."""

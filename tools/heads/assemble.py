@@ -12,7 +12,7 @@ from mimika.motion.channels import JAW, VELUM
 from mimika.render.lighting import vertex_normals
 from mimika.render.views import MOUTH, OUTSIDE
 from tools.heads import eyes, rig, teeth, texture, tract
-from tools.heads.face import build_face, neckline
+from tools.heads.face import build_face
 from tools.heads.hair import build_hair
 from tools.heads.landmarks import find_landmarks
 from tools.heads.lining import SPREAD, WET_ROWS
@@ -27,6 +27,10 @@ from tools.heads.tongue import build_tongue
 NECK_PIVOT = np.array([0, -10.0, -100])
 SMALLEST_MOVE = 0.01
 """Millimetres. A shape leaves out whatever moves less."""
+BOUNCE, EYE_BOUNCE = 0.14, 0.4
+"""Light bounces about, so no shadow is black. Eyes are kept bright, to look alive."""
+LASH_LIFT = 1.6
+"""How far the lashes of a shut lid come forward, to lie over the lower lid."""
 OWN_SHAPES = (JAW, "tongueOut")
 """The ARKit shapes that are made here, rather than taken from MakeHuman."""
 JAW_SHIFTS = ("jawForward", "jawLeft", "jawRight")
@@ -98,7 +102,7 @@ def build_head(source: MakeHuman, person: Person) -> Head:
         | {name: piece for name, (piece, _) in carried.items()}
         | {name: replace(p, vertices=frame.to_head(p.vertices)) for name, p in oral.items()}
         | {f"hair_{number}": piece for number, piece in enumerate(hair)}
-        | {"collar": _collar(skin, person, eye), "pivot": Piece(NECK_PIVOT[None] * frame.size, {})}
+        | {"collar": _collar(skin, person), "pivot": Piece(NECK_PIVOT[None] * frame.size, {})}
     )
     points = _points(whole, skin, frame)
 
@@ -117,20 +121,26 @@ def build_head(source: MakeHuman, person: Person) -> Head:
         whole.field(face=m) for m in rig.nudge_shapes(mouth)
     ]
     upper_slit, lower_slit = skin.slits()
+    look = _look(whole, skin, person, eye, frame)
+    # Hair that no light reaches cannot be seen either, and would only slow the drawing.
+    buried = (look.exposure[whole.triangles, 0] < BOUNCE + 0.03).all(axis=1)
+    kept = ~(buried & (whole.triangle_parts == whole.parts.index("hair")))
     return Head(
         rest=whole.vertices,
-        triangles=whole.triangles,
-        triangle_parts=whole.triangle_parts,
+        triangles=whole.triangles[kept],
+        triangle_parts=whole.triangle_parts[kept],
         parts=whole.parts,
         points=points,
         upper_slit=upper_slit,
         lower_slit=lower_slit,
         bite_line=rig.bite_line(mouth, frame).astype(np.float32),
         sections=_sections(whole, skin, points),
-        turning=smoothstep(4, 48 * frame.size, neckline(whole.vertices, eye)).astype(np.float32),
+        turning=smoothstep(4, 40 * frame.size, skin.above_collar(whole.vertices)).astype(
+            np.float32
+        ),
         drivers=[driver for driver, _ in shapes],
         shapes=sparse.hstack([_column(moves) for moves in columns], format="csc"),
-        look=_look(whole, skin, person, eye, frame),
+        look=look,
     )
 
 
@@ -168,6 +178,8 @@ def _arkit_shapes(
             )
             gap = whole.vertices[top, 1] - whole.vertices[bottom, 1]
             moves *= (gap + 0.3) / (moves[bottom, 1] - moves[top, 1])
+            lashes = np.unique(whole.of_parts("lashes"))
+            moves[lashes, 2] += LASH_LIFT * np.minimum(-moves[lashes, 1] / gap, 1)
         else:
             moves = rig.off_the_teeth(whole.vertices, moves, lining, frame)
         shapes[Ramp((name,)),] = moves
@@ -230,11 +242,11 @@ def _sections(whole: Assembly, skin: Skin, points: dict[str, int]) -> list[tuple
     return [(tissue, [int(vertex) for vertex in outline]) for tissue, outline in outlines]
 
 
-def _collar(skin: Skin, person: Person, eye: Floats) -> Piece:
+def _collar(skin: Skin, person: Person) -> Piece:
     """A ribbed band round the neck, over the edge of the painted shirt."""
     edges = np.column_stack([skin.quads.ravel(), np.roll(skin.quads, 1, axis=1).ravel()])
     ends = skin.vertices[edges]
-    level = neckline(ends, eye)
+    level = skin.above_collar(ends)
     ends, level = (a[level[:, 0] * level[:, 1] < 0] for a in (ends, level))
     crossings = ends[:, 0] + (ends[:, 1] - ends[:, 0]) * level[:, :1] / (
         level[:, :1] - level[:, 1:]
@@ -260,10 +272,10 @@ def _look(whole: Assembly, skin: Skin, person: Person, eye: Floats, frame: OralF
     dental = whole.of_parts("upper_teeth", "lower_teeth", "upper_gum", "lower_gum")
     inner = np.ones((len(posed), 1))
     inner[dental] = 0.35 + 0.65 * exposure(posed, dental, normals)[dental, :1]
-    # Light bounces about, so no shadow is black. Eyes are kept bright: they are what is looked at.
-    bounce = np.full((len(posed), 1), 0.12)
-    bounce[whole.of_parts("eyes")] = 0.42
+    bounce = np.full((len(posed), 1), BOUNCE)
+    bounce[whole.of_parts("eyes")] = EYE_BOUNCE
     outer = bounce + (1 - bounce) * outer
+    atlas = texture.paint_texture(skin.vertices, person, eye)
     return Look(
         colours=whole.gather("colours", 3).clip(0, 1).astype(np.float16),
         finish=whole.gather("finish", 3).astype(np.float16),
@@ -271,5 +283,6 @@ def _look(whole: Assembly, skin: Skin, person: Person, eye: Floats, frame: OralF
         inside=inside.astype(np.float16),
         solidity=whole.gather("solidity").astype(np.float16),
         uv=whole.gather("uv", 2),
-        texture=texture.paint_texture(skin.vertices, person, eye),
+        patterned=texture.patterned(atlas, whole.gather("uv", 2)),
+        texture=texture.encode(atlas),
     )

@@ -14,7 +14,7 @@ from tools.heads.people import Person
 from tools.heads.skin import RED_ROWS, Skin
 
 LINING = rgb("c05c64")
-SKIN_FINISH, LIP_FINISH, WET_FINISH = (0.1, 3.2, 1), (0.34, 4.5, 1), (0.25, 6, 0.7)
+SKIN_FINISH, LIP_FINISH, WET_FINISH = (0.13, 3.0, 1), (0.34, 4.5, 1), (0.25, 6, 0.7)
 CLOTH_FINISH = (0.0, 1, 0.2)
 CORNER_JAW_SHARE = 0.48
 
@@ -27,7 +27,7 @@ def build_face(
     lining, lowness = build_lining(skin.vertices[skin.loops[0]], skin.side, frame)
     inner = len(skin.vertices) + numbered(lining)
     vertices = np.vstack([skin.vertices, lining.reshape(-1, 3)])
-    lining_quads = grid_quads(np.vstack([skin.loops[:1], inner]), wrap=True)
+    lining_quads = grid_quads(np.vstack([inner[::-1], skin.loops[:1]]), wrap=True)
     parts = {
         "skin": triangulate(skin.quads, vertices),
         "lining": triangulate(lining_quads, vertices),
@@ -49,19 +49,20 @@ def build_face(
     lips = rgb(person.lips) * (1 + 0.04 * (side > 0))[:, None]
     colours = mix(mix(colours, lips, red), LINING, wet)
     finish = mix(mix(np.array(SKIN_FINISH), LIP_FINISH, red), WET_FINISH, wet)
-    cloth = smoothstep(2, -2, neckline(vertices, eye))
+    cloth = smoothstep(2, -2, skin.above_collar(vertices))
 
     lip = (row >= -len(WET_ROWS)) & (row <= RED_ROWS - 2)
     on_jaw = _jaw_shares(vertices, parts["skin"], side * lip, across, person.mouth_size)
     spread = np.append(np.zeros(len(WET_ROWS)), SPREAD)[:, None]
     on_jaw[inner] = on_jaw[skin.loops[0]] * (1 - spread) + lowness * spread
+    from_mouth = np.hypot(vertices[:, 1] + 12, (vertices[:, 2] + 40) * 0.75) / frame.size
     return Piece(
         vertices,
         parts,
         colours=mix(colours, rgb(person.shirt), cloth),
         finish=mix(finish, CLOTH_FINISH, cloth),
         inside=smoothstep(3.2, -0.5, row),
-        solidity=np.maximum(0.5 * red, smoothstep(eye[1] - 22, eye[1] - 8, vertices[:, 1])),
+        solidity=np.maximum(0.4 * red, smoothstep(55, 85, from_mouth)),
         uv=np.where((row < 0)[:, None], PLAIN_UV, texture.skin_uv(vertices, eye)),
         on_jaw=on_jaw,
         marks={
@@ -71,12 +72,6 @@ def build_face(
             "ears": np.flatnonzero(ears > 0.3),
         },
     )
-
-
-def neckline(points: Floats, eye: Floats) -> Floats:
-    """How far above the shirt's collar points are. The collar dips at the front."""
-    size = eye[1] / 60
-    return points[..., 1] + 92 * size + 0.42 * (points[..., 2] + 100 * size)
 
 
 def _complexion(
@@ -102,9 +97,10 @@ def _complexion(
     colours = mix(colours, tone * [0.88, 0.8, 0.8], 0.55 * patch(1.05, 1.1, 0.55, 0.11))
     colours *= 1 + 0.006 * noise(vertices / 6, seed=2)[:, None] * [0.7, 1.1, 1.2]
 
+    away_from_nose = smoothstep(0.5 * eye[0], 0.85 * eye[0], x)
     upper, lower = (KDTree(lash_roots[lid]).query(mirrored)[0] for lid in ("upper", "lower"))
     colours = mix(colours, tone * [0.8, 0.58, 0.58], 0.6 * smoothstep(2.2, 0.6, lower))
-    return mix(colours, rgb(person.hair) * 0.5, 0.85 * smoothstep(2.1, 0.9, upper))
+    return mix(colours, rgb(person.hair) * 0.5, 0.85 * smoothstep(2.1, 0.9, upper) * away_from_nose)
 
 
 def _jaw_shares(

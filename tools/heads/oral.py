@@ -45,7 +45,7 @@ def dental_wall(angle: Floats, height: Floats) -> Floats:
     """The radius of the outside of the shut teeth and their gums."""
     arch_angle, arch_radius, _ = to_polar(np.insert(HALF_ARCH, 1, 0, axis=1))
     front = smoothstep(1.3, 0.4, np.abs(angle))
-    recess = np.interp(height, [-17, -10, -4, 9, 16], [4.5, 2.4, 0, 0, 2.2])
+    recess = np.interp(height, [-16, -10, -6, -2.5, 9, 16], [5.8, 3.9, 2, 0, 0, 2.2])
     return np.interp(np.abs(angle), arch_angle, arch_radius) + ENAMEL_BULGE - recess * front
 
 

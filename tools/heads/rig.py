@@ -30,7 +30,7 @@ def find_mouth(face: Piece, skin: Skin, frame: OralFrame) -> Mouth:
     free = near & ~((y > NOSE_BASE) & (np.abs(x) < 18))
     lining = face.marks["lining"]
     free[lining] = False
-    free[lining[len(WET_ROWS) : -2]] = True
+    free[lining[len(WET_ROWS) : -3]] = True
     return Mouth(
         face.vertices,
         np.vstack(list(face.parts.values())),

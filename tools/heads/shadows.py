@@ -7,7 +7,7 @@ from mimika.render import lighting, raster
 from tools.heads.meshes import adjacency
 
 DIRECTION_COUNT = 240
-MAP_SIZE, MAP_SPAN = 1100, 560.0
+MAP_SIZE, MAP_SPAN = 640, 560.0
 LAMP_SHARPNESS = np.array([9, 4])
 """Of the key and the fill light. Lower is larger and softer."""
 
@@ -19,8 +19,9 @@ def exposure(vertices: Floats, triangles: Integers, normals: Floats) -> Floats:
     level = np.sqrt(1 - height**2)
     directions = np.column_stack([level * np.cos(around), height, level * np.sin(around)])
     centre = (vertices.min(axis=0) + vertices.max(axis=0)) / 2
-    scale = np.array([MAP_SIZE, MAP_SIZE, raster.NEAREST])
+    scale = np.array([MAP_SIZE, MAP_SIZE, MAP_SPAN])
 
+    sheet = raster.Sheet(triangles, np.zeros(len(triangles), "u1"), np.ones(len(triangles), bool))
     seen, total = np.zeros((2, len(vertices), 3))
     for direction in directions:
         right = unit(np.cross([0.01, 1, 0.02], direction))
@@ -29,11 +30,10 @@ def exposure(vertices: Floats, triangles: Integers, normals: Floats) -> Floats:
             (((points - centre) @ axes / MAP_SPAN + 0.5) * scale).astype(np.float32)
             for points in (vertices, vertices + normals * 0.6 + direction * 0.4)
         )
-        samples = np.zeros((MAP_SIZE, MAP_SIZE), np.uint32)
-        extents = np.zeros((MAP_SIZE, 2), int)
-        raster.cover(screen, triangles, np.ones(len(triangles), bool), samples, extents)
+        samples = np.zeros((MAP_SIZE, MAP_SIZE, raster.SAMPLE_COLUMNS), np.float32)
+        raster.cover(*raster.find_facets(screen, sheet, MAP_SIZE, MAP_SIZE), 0, samples)
         x, y = probes[:, :2].astype(int).clip(0, MAP_SIZE - 1).T
-        clear = probes[:, 2] >= samples[y, x] >> raster.TRIANGLE_BITS
+        clear = probes[:, 2] >= samples[y, x, : raster.FACET].min(axis=1)
         lamps = np.exp((lighting.DIRECTIONS[:2] @ direction - 1) * LAMP_SHARPNESS)
         weights = np.maximum(normals @ direction, 0)[:, None] * np.append(1, lamps)
         seen += weights * clear[:, None]

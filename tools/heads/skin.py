@@ -15,6 +15,8 @@ from tools.heads.people import Person
 MIRROR = np.array([-1, 1, 1])
 BUST_BOTTOM, BUST_HALF_WIDTH = 478, 215
 """What is kept of MakeHuman's body, in its own millimetres."""
+COLLAR_ROOM, COLLAR_SLOPE = 8.0, 0.45
+"""The collar lies this many millimetres out from the neck, and falls forward by this slope."""
 
 UPPER_LIP = (520, 474, 468, 509, 467, 466, 455, 362, 5342)
 """MakeHuman's vertices up the middle of the upper lip. Each starts a loop round the mouth."""
@@ -27,7 +29,7 @@ UPPER_PROFILE = (
     (0, 0), (2.3, 0.35), (4.4, 1.3), (6.1, 2.7), (7.2, 4.4), (7.8, 6.1), (8, 7.4), (7.2, 9.2),
 )  # fmt: skip
 LOWER_PROFILE = (
-    (0, 0), (2.3, -0.35), (4.3, -1.4), (5.7, -3.2), (6.3, -5.3), (5.6, -7.6), (3.7, -9.5), (1, -11),
+    (0, 0), (2.3, -0.35), (4.3, -1.4), (5.7, -3.2), (6.3, -5.3), (5.6, -7.6), (4, -9.5), (1.6, -11),
 )  # fmt: skip
 """Forward and up from the slit, loop by loop: lips that are full and round in profile."""
 
@@ -56,6 +58,14 @@ class Skin:
         x = self.vertices[:, 0]
         return upper[np.abs(x[upper] - x[lower, None]).argmin(axis=1)], lower
 
+    def above_collar(self, points: Floats) -> Floats:
+        """How high points are over a plane through the foot of the neck that dips at the front."""
+        x, y, _ = self.vertices.T
+        neck = min(x[np.abs(y - level) < 6].max() for level in range(-20, -90, -5))
+        beside_neck = (x > neck + COLLAR_ROOM) & (y < -45) & (self.vertices[:, 2] < -90)
+        shoulder = self.vertices[np.where(beside_neck, y, -np.inf).argmax()]
+        return points[..., 1] - shoulder[1] + COLLAR_SLOPE * (points[..., 2] - shoulder[2])
+
     def midline(self, start: int, end: int) -> Integers:
         """The vertices on the middle plane from one to another."""
         central = np.abs(self.vertices[:, 0]) < 1e-3
@@ -83,6 +93,7 @@ def build_skin(source: MakeHuman, person: Person) -> Skin:
     quads = quads[in_bust.all(axis=1)]
     loops = np.array([_loop(quads, cage, start) for start in UPPER_LIP])
     cage -= cage[loops[0, [0, loops.shape[1] // 2]]].mean(axis=0)
+    _fill_chin_fold(cage, person)
     _sculpt_lips(cage, loops, person)
 
     smoothing, quads = subdivide(quads, len(cage))
@@ -109,6 +120,14 @@ def _loop(quads: Integers, vertices: Floats, start: int) -> Integers:
     touching = quads[(quads == start).any(axis=1)]
     neighbours = touching[np.roll(touching == start, 1, axis=1)]
     return edge_loop(quads, start, neighbours[vertices[neighbours, 0].argmax()])
+
+
+def _fill_chin_fold(cage: Floats, person: Person) -> None:
+    """MakeHuman's fold under the lip is so deep that it leaves no flesh in front of the gum."""
+    x, y, z = cage.T / person.mouth_size
+    cage[:, 2] += (
+        3.2 * np.exp(-((x / 22) ** 2) - ((y + 19) / 13) ** 2) * smoothstep(-40, -20, z) * (y < -6)
+    )
 
 
 def _sculpt_lips(cage: Floats, loops: Integers, person: Person) -> None:

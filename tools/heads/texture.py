@@ -8,9 +8,9 @@ import io
 import numpy as np
 from PIL import Image, ImageDraw
 from scipy.interpolate import CubicSpline, LinearNDInterpolator
-from scipy.ndimage import gaussian_filter
+from scipy.ndimage import gaussian_filter, maximum_filter
 
-from mimika.arrays import Floats, Pixels, smoothstep
+from mimika.arrays import Floats, Mask, Pixels, smoothstep
 from tools.heads.meshes import mix, noise, rgb
 from tools.heads.people import Person
 
@@ -59,16 +59,27 @@ def eye_uv(from_pupil: Floats) -> Floats:
 
 def brow_line(share: Floats, eye: Floats) -> Floats:
     """(..., 2) places along the left brow, from the nose at 0 to the temple at 1."""
-    height = CubicSpline([0, 0.3, 0.62, 1], [16.2, 19, 20.3, 15.8])(share)
+    height = CubicSpline([0, 0.3, 0.62, 1], [16.4, 19.4, 20.6, 16.6])(share)
     return np.stack([eye[0] * (0.4 + 1.38 * share), eye[1] + height * eye[0] / 30], axis=-1)
 
 
-def paint_texture(skin: Floats, person: Person, eye: Floats) -> Pixels:
-    """The bytes of the texture's JPEG file."""
+def paint_texture(skin: Floats, person: Person, eye: Floats) -> Floats:
     atlas = np.ones((HEIGHT, WIDTH, 3))
     atlas[:SKIN_HEIGHT] = _skin(skin, person, eye)
     atlas[SKIN_HEIGHT:, :HAIR_WIDTH] = _hair(person)[..., None]
     atlas[SKIN_HEIGHT:, HAIR_WIDTH : HAIR_WIDTH + STRIP_HEIGHT] = _eye(person)
+    return atlas
+
+
+def patterned(atlas: Floats, uv: Floats) -> Mask:
+    """Which (n, 2) places have anything but white near them."""
+    marked = maximum_filter(atlas.min(axis=-1) < 0.995, 21)
+    u, v = np.minimum(uv * [WIDTH, HEIGHT], [WIDTH - 1, HEIGHT - 1]).astype(int).T
+    return marked[v, u]
+
+
+def encode(atlas: Floats) -> Pixels:
+    """The bytes of a JPEG file."""
     file = io.BytesIO()
     Image.fromarray((atlas.clip(0, 1) * 255).round().astype(np.uint8)).save(
         file, "JPEG", quality=90
@@ -81,10 +92,9 @@ def _skin(skin: Floats, person: Person, eye: Floats) -> Floats:
     angle = texels[..., 1] / WIDTH * np.pi
     y = eye[1] + np.interp(texels[..., 0], (0, SKIN_HEIGHT - 8), SKIN_SPAN)
 
-    pores = 0.005 * noise(texels / 2.5, seed=3) * smoothstep(-45, -30, y) * (angle < 1.5)
     on_lips = smoothstep(9, 5, np.abs(y + 1)) * smoothstep(0.3, 0.2, angle)
-    creases = 0.016 * noise(texels / [30, 2.6], seed=4) * on_lips
-    colours = (0.988 + pores + creases)[..., None] * np.ones(3)
+    creases = 0.03 * noise(texels / [30, 2.6], seed=4) * on_lips
+    colours = (1 - np.abs(creases))[..., None] * np.ones(3)
 
     darkening = rgb(person.hair) / rgb(person.skin)
     wisps = 1.3 * noise(texels / [22, 2], seed=5) + 0.7 * noise(texels / 3, seed=6)

@@ -19,10 +19,10 @@ TEETH_APART = 0.2
 """The opening of the jaw from which the tongue fits between the teeth."""
 
 BEHIND_TEETH = replace(
-    tongue.POSTURES["tongue_teeth"], tip=(-6.0, 3.4), blade=(-18, 7), pointing=10
+    tongue.POSTURES["tongue_teeth"], tip=(-5.4, 3.9), blade=(-18, 7), pointing=10
 )
 BETWEEN_TEETH = replace(
-    tongue.POSTURES["tongue_teeth"], tip=(2.2, -1.4), blade=(-10, 2), pointing=5
+    tongue.POSTURES["tongue_teeth"], tip=(1.8, -1.7), blade=(-10, 2), pointing=5
 )
 STUCK_OUT = replace(BETWEEN_TEETH, tip=(17, -3), blade=(-1, 0), body=(-24, 6), tip_radius=2.6)
 
@@ -36,13 +36,14 @@ class Ceiling:
     CORNER = np.array([-40.0, -95.0])
     SIZE = (320, 480)
 
-    def __init__(self, corners: Floats) -> None:
+    def __init__(self, corners: Floats, margin: float) -> None:
+        """The (n, 3, 3) triangles count as `margin` wider all round than they are."""
         steps = 24
         a, b = np.array([(i, j) for i in range(steps + 1) for j in range(steps + 1 - i)]).T / steps
         points = (np.column_stack([a, b, 1 - a - b]) @ corners).reshape(-1, 3)
         heights = np.full(self.SIZE, np.inf)
         np.minimum.at(heights, self._cells(points), points[:, 1])
-        self._heights = minimum_filter(heights, 3)
+        self._heights = minimum_filter(heights, 2 * round(margin / self.CELL) + 1)
 
     def _cells(self, points: Floats) -> tuple[Floats, ...]:
         cells = ((points[..., [0, 2]] - self.CORNER) / self.CELL).astype(int)
@@ -65,8 +66,10 @@ class Room:
             return [p.vertices[triangles] for p in pieces for triangles in p.parts.values()]
 
         roof = tract.roof(tract.VELUM_LOWERED)
-        self._roof = Ceiling(np.vstack([*corners(teeth.UPPER), roof.reshape(-1, 3)[surface(roof)]]))
-        self._lower_teeth = Ceiling(np.vstack(corners(teeth.LOWER)) * self.FLIP)
+        self._roof = Ceiling(
+            np.vstack([*corners(teeth.UPPER), roof.reshape(-1, 3)[surface(roof)]]), 0.25
+        )
+        self._lower_teeth = Ceiling(np.vstack(corners(teeth.LOWER)) * self.FLIP, 0.75)
 
     def fit(self, posture: tongue.Posture, opening: float) -> Floats:
         """The posture's surface, softly flattened wherever it meets something."""

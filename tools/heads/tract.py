@@ -28,10 +28,10 @@ UVULA_STATION = len(HARD_PALATE) + 4
 
 AIRWAY = (
     # The far wall's rear edge, its front edge, and its half-width.
-    ((17, 26), (10, 16), 4),
-    ((12, 35), (2, 19), 6),
-    ((2, 46), (-8, 20), 9),
-    ((-16, 54), (-20, 20), 12),
+    ((12, 29), (11, 17), 4),
+    ((6, 36), (1, 19), 6),
+    ((-3, 45), (-8, 20), 9),
+    ((-19, 52), (-20, 20), 12),
     ((-40, 53), (-34, 20), 13),
     ((-62, 45), (-42, 20), 14),
     ((-78, 33), (-44, 18), 17),
@@ -93,7 +93,9 @@ def build_roof() -> Piece:
     station = np.repeat(np.arange(len(vault)) / ROWS_BETWEEN, vault.shape[1])
     first_soft, last_soft = len(HARD_PALATE) - 1, len(HARD_PALATE) + len(VELUM_RAISED)
     triangles = surface(vault)
-    soft = ((station >= first_soft) & (station <= last_soft))[triangles].all(axis=1)
+    hard, nasal = (
+        rows[triangles].all(axis=1) for rows in (station <= first_soft, station >= last_soft - 1.5)
+    )
 
     middle = index[:, vault.shape[1] // 2]
     # The bone lies under 2 mm of soft tissue on each face, and thickens to hold the incisors.
@@ -103,7 +105,11 @@ def build_roof() -> Piece:
     colours = mix(PALATE, SOFT_PALATE, smoothstep(first_soft - 1, first_soft + 2, station))
     return Piece(
         np.vstack([vault.reshape(-1, 3), bone]),
-        {"palate": triangles[~soft], "velum": triangles[soft]},
+        {
+            "palate": triangles[hard],
+            "velum": triangles[~hard & ~nasal],
+            "nasal_cavity": triangles[nasal],
+        },
         colours=np.vstack([colours, np.ones_like(bone)]),
         finish=(0.2, 5, 0.8),
         inside=1.0,

@@ -55,6 +55,8 @@ class Look:
     """(n,): 1 where the surface stays solid when the skin is made see-through."""
     uv: Floats
     """(n, 2) places in the texture, from its top left corner."""
+    patterned: Mask
+    """(n,): False where the texture is white all round the vertex, and need not be read."""
     texture: Pixels
     """The bytes of an image file, whose colours multiply those of the vertices."""
 
@@ -107,15 +109,16 @@ class Head:
         frames = (frame for block in self._blocks(motion, None) for frame in block)
         return map(Pose, frames, np.column_stack([motion[name] for name in HEAD_TURN]))
 
-    def turned(self, pose: Pose) -> Floats:
-        """The (n, 3) vertices of a pose, with the head turned on the neck."""
+    def turned(self, pose: Pose, subset: Integers | slice = slice(None)) -> Floats:
+        """The vertices of a pose, or a subset of them, with the head turned on the neck."""
         (cx, cy, cz), (sx, sy, sz) = np.cos(pose.turn), np.sin(pose.turn)
         pitch = np.array([[1, 0, 0], [0, cx, -sx], [0, sx, cx]])
         yaw = np.array([[cy, 0, sy], [0, 1, 0], [-sy, 0, cy]])
         roll = np.array([[cz, -sz, 0], [sz, cz, 0], [0, 0, 1]])
         change = (yaw @ pitch @ roll - np.eye(3)).astype(np.float32)
-        arms = pose.vertices - self.rest[self.points["7.1"]]
-        turned: Floats = pose.vertices + self.turning[:, None] * (arms @ change.T)
+        vertices = pose.vertices[subset]
+        arms = vertices - self.rest[self.points["7.1"]]
+        turned: Floats = vertices + self.turning[subset, None] * (arms @ change.T)
         return turned
 
     def _shapes_at(self, subset: Integers) -> sparse.csc_array:

@@ -12,15 +12,13 @@ from mimika.face.membrane import Membrane
 NOMINAL_HALF_WIDTH = 25.0
 """Millimetres in this module are for a mouth of this half-width, and scale with the real one."""
 
-SPHINCTER_HALF_AXES = np.array([50.0, 34.0])
-WET_DEPTH = 4.0
+SPHINCTER_HALF_AXES = np.array([62.0, 45.0])
+WET_DEPTH = 3.5
 """How far behind the slit the lip's inner edge lies."""
 RED_TURN = 0.55
 """The share of the slab's swing by which the red turns out."""
-INNER_EDGE_SHARE = 0.5
-"""How much of the inner edge's lag the wet side of the lip shows."""
-ROUND_HOLE = 0.68
-"""A rounded mouth is open out to this share of its half-width."""
+SWELLING = 6.0
+"""How far from the slit the red swells to shut the sides of a rounded mouth."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,8 +96,8 @@ class Mouth:
             share = edge.share_at(self.across * half_width)
             outer = slab.outer_edge(share) - rest.outer_edge(share)
             inner = slab.inner_edge(share) - rest.inner_edge(share)
-            slide = outer + (inner - outer) * wet * INNER_EDGE_SHARE
-            red = self.turn_red(slab.turn(share) * red_turn * self.arc, slab.thickness)
+            slide = outer + (inner - outer) * wet
+            red = self.turn_red(slab.turn(share) * red_turn * self.arc**1.6, slab.thickness)
             moves[lip] = (slide[:, [0, 2, 1]] + red)[lip]
         return moves
 
@@ -109,24 +107,29 @@ class Mouth:
         # The red keeps its height: it is the opening that shrinks.
         return np.pad(moves[:, :1], ((0, 0), (0, 2)))
 
-    def round_opening(self, middle: float, sides: float) -> Floats:
-        """The (n, 3) moves that open the slit's middle, and shut its sides, by so many mm each."""
-        hole = smoothstep(ROUND_HOLE + 0.15, 0.15, np.abs(self.across))
-        gap = middle * hole - sides * (1 - hole) * self.arc
-        return self.part_lips(gap * 0.5, gap * 0.5)
+    def round_opening(self, width: float, middle: float, sides: float) -> Floats:
+        """The (n, 3) moves that open the slit's middle and shut its sides, by so many millimetres.
+
+        The hole is `width` of the mouth across. The sides shut by swelling, so that the red
+        stays a ring of even thickness.
+        """
+        hole = np.clip(1 - (self.across / width) ** 2, 0, 1) ** 0.6
+        near_slit = smoothstep(SWELLING * self.scale, 0, np.abs(self.from_slit[:, 1]))
+        gap = middle * self.arc - sides * np.maximum(self.arc - hole, 0) * near_slit
+        return self.part_lips(gap / 2, gap / 2)
 
 
 def rounding(mouth: Mouth, amount: float) -> Floats:
     """Both layers contract: the corners close in, and the lips push out round a small hole."""
-    muscle = mouth.superficial(0.65 * amount) + mouth.deep(0.27 * amount)
+    muscle = mouth.superficial(0.56 * amount) + mouth.deep(0.33 * amount)
     # The ring draws any smile out of the slit, and pulls the upper lip down over the teeth.
     muscle[:, 1] -= amount * (mouth.vertices[:, 1] - mouth.from_slit[:, 1] + 1.3 * mouth.scale)
-    return mouth.drag(muscle + mouth.round_opening(middle=1.5 * amount, sides=2.0 * amount))
+    return mouth.drag(muscle + mouth.round_opening(0.6, middle=1.6 * amount, sides=4.6 * amount))
 
 
 def rounding_open(mouth: Mouth) -> Floats:
     """What rounding adds with the jaw fully open: the sphincter holds the sides together."""
-    return mouth.drag(mouth.round_opening(middle=0.0, sides=17.0))
+    return mouth.drag(mouth.round_opening(0.76, middle=0.0, sides=22.0))
 
 
 def pouting(mouth: Mouth, amount: float) -> Floats:

@@ -20,9 +20,11 @@ ROWS, COLUMNS = 49, 28
 STATIONS = np.concatenate([np.linspace(0, 2, 16, endpoint=False), np.linspace(2, 6, ROWS - 16)])
 """Where each row lies: 0 is the apex, 1 to 5 are the joints, and 6 is the hyoid."""
 
-TIP_RADIUS = 3.0
+TIP_RADIUS = 3.3
+TIP_OVERHANG = 7.0
+"""The frenulum stays at least this far behind the tip."""
 HYOID = (-64.0, -38.0)
-FLOOR = ((-20.0, -17.0), (-27.0, -26.0), (-41.0, -29.0), (-54.0, -33.0))
+FLOOR = ((-20.0, -17.0), (-30.0, -26.0), (-54.0, -33.0))
 """Where the tongue grows from the jaw, from the frenulum back."""
 
 HALF_WIDTHS = CubicSpline([0, 0.3, 1, 2, 3, 4, 5, 5.7, 6], [0, 4, 9.5, 15, 18, 18.5, 16, 10, 0])
@@ -31,7 +33,7 @@ GROOVE_HALF_WIDTH = 4.5
 
 @dataclass(frozen=True)
 class Posture:
-    tip: Joint = (-11.5, -2.0)
+    tip: Joint = (-12.0, -1.5)
     """The centre of the tip's ball. The other joints lie on the upper surface."""
     blade: Joint = (-21.0, 5.5)
     body: Joint = (-37.0, 10.5)
@@ -53,38 +55,38 @@ NEUTRAL = Posture()
 TOUCH = 0.1
 
 _RIDGE = Posture(
-    tip=(-9.5, 6.6), blade=(-20, 11.5), body=(-37, 11), pointing=10, groove=0.2,
+    tip=(-9.3, 7.3), blade=(-20, 11.5), body=(-37, 11), pointing=10, groove=0.2,
     held=(1, 0.9, 0.4, 0), clearance=TOUCH,
 )  # fmt: skip
 
 POSTURES = {
     "tongue_high_front": Posture(
-        tip=(-10.5, -1.5), blade=(-18, 10.5), body=(-33, 17.5), back=(-53, 10), root=(-64, -15),
+        tip=(-11.5, -1), blade=(-18, 10.5), body=(-33, 17.5), back=(-53, 10), root=(-64, -15),
         pointing=-40, held=(0, 0.5, 0.7, 0.4), clearance=2.2,
     ),
     "tongue_high_back": Posture(
-        tip=(-18, -3), blade=(-27, 6), body=(-41, 15), back=(-58, 13), root=(-69, -14),
+        tip=(-16, -3), blade=(-26, 6.5), body=(-41, 15), back=(-58, 13), root=(-69, -14),
         pointing=-35, held=(0, 0.1, 0.5, 0.7), clearance=2.5,
     ),
     "tongue_low_front": Posture(
-        tip=(-11, -5), blade=(-21, 0.5), body=(-37, 4), back=(-57, 1), root=(-73, -17),
+        tip=(-13, -4), blade=(-22, 1.5), body=(-37, 4), back=(-57, 1), root=(-73, -17),
         pointing=-15, groove=1.6,
     ),
     "tongue_low_back": Posture(
-        tip=(-15, -6), blade=(-25, -1), body=(-42, 2.5), back=(-63, 0), root=(-78, -18),
+        tip=(-16, -5), blade=(-26, 0), body=(-42, 2.5), back=(-63, 0), root=(-78, -18),
         pointing=-15, groove=1.8,
     ),
     "tongue_palate": Posture(
-        tip=(-11, -1.5), blade=(-18, 12), body=(-32, 22), back=(-52, 12), root=(-64, -15),
+        tip=(-11.5, -1), blade=(-18, 12), body=(-32, 22), back=(-52, 12), root=(-64, -15),
         pointing=-45, groove=0, held=(0, 0.8, 1, 0.5), clearance=TOUCH,
     ),
     "tongue_velum": Posture(
-        tip=(-15, -3), blade=(-25, 5), body=(-39, 14.5), back=(-56, 20.5), root=(-68, -12),
+        tip=(-14, -3), blade=(-24, 6), body=(-39, 16), back=(-57, 20), root=(-70, -10),
         pointing=-30, groove=0.5, held=(0, 0.1, 0.55, 1), clearance=TOUCH,
     ),
     "tongue_teeth": Posture(
         tip=(-3.8, -1.3), blade=(-16, 4), body=(-35, 8.5), pointing=-8, groove=0.3,
-        tip_radius=2.1, tip_width=1.15, held=(1, 0.8, 0.3, 0), clearance=TOUCH,
+        tip_radius=2.3, tip_width=1.15, held=(1, 0.8, 0.3, 0), clearance=TOUCH,
     ),
     "tongue_ridge": _RIDGE,
     "tongue_lateral": replace(
@@ -120,15 +122,17 @@ def loft(posture: Posture, jaw: Callable[[Floats], Floats]) -> Floats:
 
     joints = np.array([posture.tip, posture.blade, posture.body, posture.back, posture.root, HYOID])
     tip, *upper, hyoid = carried(joints, np.array([*(1 - np.array(posture.held)), 0.4, 0.4]))
-    floor = carried(np.array(FLOOR), np.array([1, 1, 0.9, 0.7]))
+    base = np.array(FLOOR)
+    base[0, 0] = min(base[0, 0], posture.tip[0] - TIP_OVERHANG)
+    floor = carried(base, np.array([1, 1, 0.7]))
 
     angle = np.radians(posture.pointing)
     ahead = posture.tip_radius * np.array([0, np.sin(angle), np.cos(angle)])
     above = posture.tip_radius * np.array([0, np.cos(angle), -np.sin(angle)])
     # The underside leaves the tip backwards, and curves down to the frenulum.
-    hollow = (tip - above - 1.5 * ahead) * 0.6 + floor[0] * 0.4
-    top = [tip + ahead, tip + above - ahead / 2, *upper, hyoid]
-    underside = [tip + ahead, tip - above - ahead / 2, hollow, floor[0], floor[1], floor[3], hyoid]
+    hollow = (tip - 1.3 * above - 2 * ahead) * 0.65 + floor[0] * 0.35
+    top = [tip + ahead, tip + above - ahead / 4, *upper, hyoid]
+    underside = [tip + ahead, tip - above - ahead / 4, hollow, *floor, hyoid]
 
     ring = np.array(top + underside[-2::-1])
     lengths = np.sqrt(np.linalg.norm(np.diff(ring, axis=0), axis=1))

@@ -15,7 +15,10 @@ u32: Callable[[Any], int] = cast(Any, np.uint32)
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function once for each machine, to run without the GIL."""
+    """Compile a function once for each machine, to run without the GIL.
+
+    A kernel cannot make arrays, which spares it the cost of counting references to them.
+    """
     options = {"cache": True, "nogil": True, "fastmath": True, "error_model": "numpy"}
     helper = function.__name__.startswith("_")
-    return cast(Function, numba.njit(forceinline=helper, **options)(function))
+    return cast(Function, numba.njit(forceinline=helper, _nrt=False, **options)(function))

@@ -1,215 +1,271 @@
-"""Triangles to pixels, with 2 x 2 samples a pixel for smooth edges.
+"""Triangles to pixels, with four samples a pixel for smooth edges.
 
-`cover` finds the nearest triangle at each sample. `paint` then shades a pixel once where its four
-samples lie on one surface, and once for each sample at an edge.
+`cover` finds the nearest triangle at each sample. `paint` then shades a pixel once where its
+samples lie on one surface, and once for each sample at an edge. Both work on a band of rows at a
+time, small enough to stay in the processor's cache.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from mimika.arrays import Floats, Integers, Mask, Pixels
 from mimika.render.kernel import f32, kernel, u32
+from mimika.render.lanes import (
+    Lanes,
+    greatest,
+    lanes,
+    least,
+    load,
+    load_bytes,
+    store,
+    where_greater,
+)
 
-RED, GREEN, BLUE, GLINT, GLINT_X, GLINT_Y, U, V, OPACITY = range(9)
-"""The columns of a shaded vertex. A highlight peaks where GLINT_X and GLINT_Y are 0."""
-SHADED_COLUMNS = 9
+COLOUR, GLINT, PLACE = 0, 4, 8
+"""Where three groups of four columns start in a shaded vertex.
 
-TRIANGLE_BITS = 17
-"""A sample holds its nearness in the high bits of 32, over its triangle's number plus one."""
-MOST_TRIANGLES = (1 << TRIANGLE_BITS) - 1
-NEAREST = (1 << (32 - TRIANGLE_BITS)) - 1
+They are red, green and blue times the opacity, and the opacity; how far the surface faces away from
+a highlight in x and y, and that highlight's strength; the texel's u and v, and 0 if it is white.
+"""
+SHADED_COLUMNS = 12
+
+SAMPLE_X = (0.375, 0.875, 0.125, 0.625)
+SAMPLE_Y = (0.125, 0.375, 0.625, 0.875)
+"""A turned grid, which gives nearly level edges, such as the lips', four steps of shade."""
+
+NEARNESS, FACET, SAMPLE_COLUMNS = 0, 4, 8
+"""A pixel holds the nearness of its four samples, then their facets. Nearness 0 is empty."""
+BAND_PIXELS = 40_000
+OVERLAP = 1e-4
+"""Triangles grow by this share, so that rounding leaves no crack between them."""
+NARROW = 6
+"""A box of this many columns is quicker to scan whole than to trim row by row."""
+
+
+class Sheet(NamedTuple):
+    """Triangles to draw, each with its part and whether it shows from behind."""
+
+    triangles: Integers
+    parts: Integers
+    two_sided: Mask
+
+
+def draw(
+    screen: Floats, sheet: Sheet, shaded: Floats, texture: Pixels, step: float, picture: Pixels
+) -> None:
+    """Draw triangles over a picture. `screen` holds x and y in pixels, and a positive nearness."""
+    height, width, _ = picture.shape
+    # An odd width keeps the rows from crowding into the same lines of the cache.
+    samples = np.zeros((max(BAND_PIXELS // width, 1), (width + 8) | 1, SAMPLE_COLUMNS), np.float32)
+    jobs, colours = np.empty((4 * width + 1, 4), np.float32), np.zeros((width, 4), np.float32)
+    boxes, planes = find_facets(screen, sheet, width, height)
+    paint(boxes, planes, shaded, texture, step, samples, jobs, colours, picture)
+
+
+def find_facets(screen: Floats, sheet: Sheet, width: int, height: int) -> tuple[Integers, Floats]:
+    """The boxes and planes of the triangles that face the camera and are in the picture.
+
+    A box is the top, bottom, left and right, the part, and the three vertices. The planes are four
+    values at the box's corner, their slopes in x, and their slopes in y. The values are the shares
+    of the three vertices, and the nearness.
+    """
+    boxes = np.empty((len(sheet.triangles), 8), np.int32)
+    planes = np.empty((len(sheet.triangles), 12), np.float32)
+    count = set_up(screen, *sheet, width, height, boxes, planes)
+    return boxes[:count], planes[:count]
 
 
 @kernel
-def cover(
-    screen: Floats, triangles: Integers, two_sided: Mask, samples: Integers, extents: Integers
-) -> None:
-    """Keep the nearest triangle in each of the (height, width) `samples`, which start at 0.
-
-    `screen` holds each vertex's x and y in samples, and its nearness from 1 to `NEAREST`.
-    `extents` widens to the first and the past-last sample that is touched in each row.
-    """
-    height, width = samples.shape
-    for triangle in range(len(triangles)):
-        a, b, c = (
-            u32(triangles[triangle, 0]),
-            u32(triangles[triangle, 1]),
-            u32(triangles[triangle, 2]),
-        )
-        bx, by = screen[b, 0] - screen[a, 0], screen[b, 1] - screen[a, 1]
-        cx, cy = screen[c, 0] - screen[a, 0], screen[c, 1] - screen[a, 1]
+def set_up(
+    screen: Floats,
+    triangles: Integers,
+    parts: Integers,
+    two_sided: Mask,
+    width: int,
+    height: int,
+    boxes: Integers,
+    planes: Floats,
+) -> int:
+    count = 0
+    for t in range(len(triangles)):
+        a, b, c = u32(triangles[t, 0]), u32(triangles[t, 1]), u32(triangles[t, 2])
+        ax, ay, az = screen[a, 0], screen[a, 1], screen[a, 2]
+        bx, by, bz = screen[b, 0] - ax, screen[b, 1] - ay, screen[b, 2] - az
+        cx, cy, cz = screen[c, 0] - ax, screen[c, 1] - ay, screen[c, 2] - az
         area = bx * cy - cx * by
-        if abs(area) < 1e-4 or (area > 0 and not two_sided[triangle]):
+        if abs(area) < 1e-4 or (area > 0 and not two_sided[t]):
             continue
-        bz, cz = screen[b, 2] - screen[a, 2], screen[c, 2] - screen[a, 2]
-        slope_x, slope_y = (bz * cy - cz * by) / area, (cz * bx - bz * cx) / area
+        left, right = _span(ax, bx, cx, width)
+        top, bottom = _span(ay, by, cy, height)
+        if left >= right or top >= bottom:
+            continue
+        of_b, of_c = lanes(-1, 1, 0, bz) / area, lanes(-1, 0, 1, cz) / area
+        along_x, along_y = of_b * cy - of_c * by, of_c * bx - of_b * cx
+        store(planes, 12 * count, lanes(1, 0, 0, az) + along_x * (left - ax) + along_y * (top - ay))
+        store(planes, 12 * count + 4, along_x)
+        store(planes, 12 * count + 8, along_y)
+        box = boxes[count]
+        box[0], box[1], box[2], box[3] = top, bottom, left, right
+        box[4], box[5], box[6], box[7] = parts[t], a, b, c
+        count += 1
+    return count
 
-        if screen[b, 1] < screen[a, 1]:
-            a, b = b, a
-        if screen[c, 1] < screen[b, 1]:
-            b, c = c, b
-        if screen[b, 1] < screen[a, 1]:
-            a, b = b, a
-        # Double precision, and always from an edge's upper end, so that neighbours leave no crack.
-        x0, y0 = np.float64(screen[a, 0]) - 0.5, np.float64(screen[a, 1]) - 0.5
-        x1, y1 = np.float64(screen[b, 0]) - 0.5, np.float64(screen[b, 1]) - 0.5
-        x2, y2 = np.float64(screen[c, 0]) - 0.5, np.float64(screen[c, 1]) - 0.5
-        long_run = (x2 - x0) / max(y2 - y0, 1e-9)
-        upper_run = (x1 - x0) / max(y1 - y0, 1e-9)
-        lower_run = (x2 - x1) / max(y2 - y1, 1e-9)
 
-        for row in range(max(int(np.ceil(y0)), 0), min(int(np.ceil(y2)), height)):
-            y = u32(row)
-            one = x0 + (row - y0) * long_run
-            other = x0 + (row - y0) * upper_run if row < y1 else x1 + (row - y1) * lower_run
-            start = max(int(np.ceil(min(one, other))), 0)
-            stop = min(int(np.ceil(max(one, other))), width)
-            extents[y, 0], extents[y, 1] = min(extents[y, 0], start), max(extents[y, 1], stop)
-            nearness = f32(screen[a, 2] + (start - x0) * slope_x + (row - y0) * slope_y)
-            while start < stop:
-                x = u32(start)
-                key = u32((u32(nearness) << TRIANGLE_BITS) + triangle + 1)
-                samples[y, x] = max(samples[y, x], key)
-                nearness += slope_x
-                start += 1
+@kernel
+def _span(start: float, one: float, other: float, limit: int) -> tuple[int, int]:
+    """The pixels whose samples a triangle may reach along one axis."""
+    low, high = start + min(one, other, f32(0)), start + max(one, other, f32(0))
+    return max(int(low + f32(0.125)), 0), min(int(high + f32(0.875)), limit)
+
+
+@kernel
+def cover(boxes: Integers, planes: Floats, first_row: int, samples: Floats) -> None:
+    """Keep the nearest facet in the (rows, width, 8) samples of a band, which start empty."""
+    rows, width, _ = samples.shape
+    sample_x, sample_y = lanes(*SAMPLE_X), lanes(*SAMPLE_Y)
+    for facet in range(len(boxes)):
+        top, bottom = boxes[u32(facet), 0], boxes[u32(facet), 1]
+        if top >= first_row + rows or bottom <= first_row:
+            continue
+        left, columns = boxes[u32(facet), 2], boxes[u32(facet), 3] - boxes[u32(facet), 2]
+        dx, dy = load(planes, 12 * facet + 4), load(planes, 12 * facet + 8)
+        corner = load(planes, 12 * facet) + lanes(OVERLAP, OVERLAP, OVERLAP, 0)
+        for row in range(max(top, first_row), min(bottom, first_row + rows)):
+            here = corner + dy * (row - top)
+            start, stop = _reach(here, dx, dy, columns) if columns > NARROW else (0, columns)
+            x = sample_x + start
+            a = here[0] + dx[0] * x + dy[0] * sample_y
+            b = here[1] + dx[1] * x + dy[1] * sample_y
+            c = here[2] + dx[2] * x + dy[2] * sample_y
+            nearness = here[3] + dx[3] * x + dy[3] * sample_y
+            pixel = ((row - first_row) * width + left + start) * SAMPLE_COLUMNS
+            for _ in range(stop - start):
+                offered = where_greater(least(a, least(b, c)), 0, nearness, 0)
+                held, holder = load(samples, pixel + NEARNESS), load(samples, pixel + FACET)
+                store(samples, pixel + FACET, where_greater(offered, held, facet, holder))
+                store(samples, pixel + NEARNESS, greatest(offered, held))
+                a, b, c, nearness = a + dx[0], b + dx[1], c + dx[2], nearness + dx[3]
+                pixel += SAMPLE_COLUMNS
+
+
+@kernel
+def _reach(here: Lanes, dx: Lanes, dy: Lanes, columns: int) -> tuple[int, int]:
+    """The columns of a box's row in which all three shares can be positive."""
+    crossing = (here + greatest(dy * 0.875, dy * 0.125)) / where_greater(dx * dx, 0, 0 - dx, 1)
+    enter, leave = where_greater(dx, 0, crossing, 0), where_greater(0, dx, crossing, columns)
+    start = min(max(enter[0], enter[1], enter[2], f32(0)), f32(columns))
+    stop = min(max(min(leave[0], leave[1], leave[2]), f32(0)) + f32(0.875), f32(columns))
+    return int(start + f32(0.125)), int(stop)
 
 
 @kernel
 def paint(
-    screen: Floats,
-    triangles: Integers,
-    parts: Integers,
+    boxes: Integers,
+    planes: Floats,
     shaded: Floats,
-    texture: Integers,
-    step: int,
-    samples: Integers,
-    extents: Integers,
+    texture: Pixels,
+    step: float,
+    samples: Floats,
+    jobs: Floats,
+    colours: Floats,
     picture: Pixels,
 ) -> None:
-    """Draw what `cover` found over a (height, width, 3) picture, and clear `samples` again.
+    """Draw facets over a (height, width, 3) picture, with a (rows, columns, 4) texture.
 
-    Samples belong to one surface if they are of one part, and within `step` in nearness.
+    A row goes through three short loops, which a processor runs faster than one long one.
     """
-    for row in range(len(picture)):
-        top, bottom = u32(2 * row), u32(2 * row + 1)
-        start = min(extents[top, 0], extents[bottom, 0]) // 2
-        stop = (max(extents[top, 1], extents[bottom, 1]) + 1) // 2
-        for column in range(start, stop):
-            left, right = u32(2 * column), u32(2 * column + 1)
-            keys = (
-                samples[top, left],
-                samples[top, right],
-                samples[bottom, left],
-                samples[bottom, right],
-            )
-            nearest, farthest = max(keys), min(keys)
-            if nearest == 0:
-                continue
-            one_surface = (
-                farthest != 0
-                and (nearest - farthest) >> TRIANGLE_BITS < step
-                and parts[_triangle(nearest)] == parts[_triangle(farthest)]
-            )
-            red = green = blue = opacity = f32(0)
-            share, inset = (f32(1), f32(1)) if one_surface else (f32(0.25), f32(0.5))
-            for sample in range(1 if one_surface else 4):
-                y, x = u32(top + sample // 2), u32(left + sample % 2)
-                if samples[y, x]:
-                    triangle = _triangle(samples[y, x])
-                    r, g, b, alpha = _shade(
-                        screen, triangles, shaded, texture, triangle, f32(x) + inset, f32(y) + inset
-                    )
-                    alpha *= share
-                    red, green, blue = red + r * alpha, green + g * alpha, blue + b * alpha
-                    opacity += alpha
-            y, x, behind = u32(row), u32(column), f32(1) - opacity
-            picture[y, x, 0] = np.uint8(red + behind * f32(picture[y, x, 0]) + f32(0.4))
-            picture[y, x, 1] = np.uint8(green + behind * f32(picture[y, x, 1]) + f32(0.4))
-            picture[y, x, 2] = np.uint8(blue + behind * f32(picture[y, x, 2]) + f32(0.4))
-        samples[top, 2 * start : 2 * stop] = 0
-        samples[bottom, 2 * start : 2 * stop] = 0
+    height, width, _ = picture.shape
+    for first_row in range(0, height, len(samples)):
+        cover(boxes, planes, first_row, samples)
+        for row in range(first_row, min(first_row + len(samples), height)):
+            count = _list_jobs(boxes, samples[row - first_row, :width], step, jobs)
+            for job in range(count):
+                facet, x, y, share = jobs[job, 0], jobs[job, 1], jobs[job, 2], jobs[job, 3]
+                colour = _shade(boxes, planes, shaded, texture, u32(facet), x, y + f32(row))
+                store(colours, 4 * u32(x), load(colours, 4 * u32(x)) + colour * share)
+            if count:
+                _lay(colours, u32(jobs[0, 1]), u32(jobs[count - 1, 1]), picture[row])
 
 
 @kernel
-def _triangle(key: int) -> int:
-    return u32((key & MOST_TRIANGLES) - 1)
+def _list_jobs(boxes: Integers, samples: Floats, step: float, jobs: Floats) -> int:
+    """List what a row needs shaded, as facet, x, y in the row and share of the pixel. Empty it.
+
+    Samples lie on one surface if their triangles are of one part, and within `step` in nearness.
+    """
+    count = 0
+    for column in range(len(samples)):
+        pixel = column * SAMPLE_COLUMNS
+        near, facets = load(samples, pixel + NEARNESS), load(samples, pixel + FACET)
+        if near[0] + near[1] + near[2] + near[3] == 0:
+            continue
+        store(samples, pixel + NEARNESS, 0)
+        store(samples, pixel + FACET, 0)
+        apart = (near - near[0]) * (near - near[0])
+        part = boxes[u32(facets[0]), 4]
+        if (
+            (max(apart[1], apart[2], apart[3]) < step * step)
+            & (part == boxes[u32(facets[1]), 4])
+            & (part == boxes[u32(facets[2]), 4])
+            & (part == boxes[u32(facets[3]), 4])
+        ):
+            store(jobs, 4 * count, lanes(facets[0], f32(column) + f32(SAMPLE_X[0]), SAMPLE_Y[0], 1))
+            count += 1
+        else:
+            for k in range(4):
+                x = f32(column) + f32(SAMPLE_X[k])
+                store(jobs, 4 * count, lanes(facets[k], x, SAMPLE_Y[k], 0.25))
+                count += near[k] > 0
+    return count
+
+
+@kernel
+def _lay(colours: Floats, first: int, last: int, row: Pixels) -> None:
+    """Lay a row of colours over the picture's, and empty them."""
+    for column in range(first, last + 1):
+        x, colour = u32(column), load(colours, 4 * column)
+        store(colours, 4 * column, 0)
+        if colour[3] < f32(254.5):
+            colour += lanes(row[x, 0], row[x, 1], row[x, 2], 0) * (
+                f32(1) - colour[3] * f32(1 / 255)
+            )
+        colour = least(colour + 0.5, 255)
+        row[x, 0], row[x, 1], row[x, 2] = u32(colour[0]), u32(colour[1]), u32(colour[2])
 
 
 @kernel
 def _shade(
-    screen: Floats,
-    triangles: Integers,
-    shaded: Floats,
-    texture: Integers,
-    triangle: int,
-    x: float,
-    y: float,
-) -> tuple[float, float, float, float]:
-    """A triangle's colour at a place on the screen, from 0 to 255, and its opacity."""
-    a, b, c = u32(triangles[triangle, 0]), u32(triangles[triangle, 1]), u32(triangles[triangle, 2])
-    bx, by = screen[b, 0] - screen[a, 0], screen[b, 1] - screen[a, 1]
-    cx, cy = screen[c, 0] - screen[a, 0], screen[c, 1] - screen[a, 1]
-    x, y = x - screen[a, 0], y - screen[a, 1]
-    scale = f32(1) / (bx * cy - cx * by)
-    # A pixel's centre may lie just outside the triangle: stay inside it, so nothing overshoots.
-    of_b = min(max((x * cy - y * cx) * scale, f32(0)), f32(1))
-    of_c = min(max((y * bx - x * by) * scale, f32(0)), f32(1) - of_b)
-    of_a = f32(1) - of_b - of_c
+    boxes: Integers, planes: Floats, shaded: Floats, texture: Pixels, facet: int, x: float, y: float
+) -> Lanes:
+    """A facet's red, green, blue and opacity at a place, from 0 to 255, opacity multiplied in."""
+    shares = load(planes, 12 * facet)
+    shares += load(planes, 12 * facet + 4) * (x - f32(boxes[facet, 2]))
+    shares += load(planes, 12 * facet + 8) * (y - f32(boxes[facet, 0]))
+    a, b, c = boxes[facet, 5], boxes[facet, 6], boxes[facet, 7]
 
-    def blend(column: int) -> float:
-        return f32(of_a * shaded[a, column] + of_b * shaded[b, column] + of_c * shaded[c, column])
+    def blend(group: int) -> Lanes:
+        return (
+            load(shaded, SHADED_COLUMNS * a + group) * shares[0]
+            + load(shaded, SHADED_COLUMNS * b + group) * shares[1]
+            + load(shaded, SHADED_COLUMNS * c + group) * shares[2]
+        )
 
-    texel = _texel(texture, blend(U), blend(V))
-    red = blend(RED) * f32(texel & 0xFF)
-    green = blend(GREEN) * f32((texel >> 32) & 0xFF)
-    blue = blend(BLUE) * f32((texel >> 16) & 0xFF)
-    off_x, off_y = blend(GLINT_X), blend(GLINT_Y)
-    spread = f32(1) + off_x * off_x + off_y * off_y
-    glint = min(blend(GLINT) * f32(texel & 0xFF) / (f32(255) * spread * spread), f32(1))
-    white = f32(255)
-    return (
-        red + (white - red) * glint,
-        green + (white - green) * glint,
-        blue + (white - blue) * glint,
-        blend(OPACITY),
+    place, glint, colour = blend(PLACE), blend(GLINT), blend(COLOUR)
+    lit = colour * (
+        _texel(texture, place[0], place[1]) if place[2] > 0 else lanes(255, 255, 255, 255)
     )
+    spread = f32(1) + glint[0] * glint[0] + glint[1] * glint[1]
+    shine = min(glint[2] / (spread * spread), f32(1))
+    return lit + (255 * colour[3] - lit) * shine
 
 
 @kernel
-def _texel(texture: Integers, u: float, v: float) -> int:
-    """Blend four RGBX texels at once, as 16-bit lanes of one integer: red, blue, green."""
-    fine_u, fine_v = np.int64(u * f32(256)), np.int64(v * f32(256))
-    x, y = u32(fine_u >> 8), u32(fine_v >> 8)
-    lanes = 0x00FF00FF00FF
-
-    def spread(packed: int) -> int:
-        return (np.int64(packed) | np.int64(packed) << 24) & lanes  # type: ignore[return-value]
-
-    def mix(one: int, other: int, share: int) -> int:
-        return (one * (256 - share) + other * share) >> 8 & lanes
-
-    next_x, next_y = u32(x + 1), u32(y + 1)
-    upper = mix(spread(texture[y, x]), spread(texture[y, next_x]), fine_u & 0xFF)
-    lower = mix(spread(texture[next_y, x]), spread(texture[next_y, next_x]), fine_u & 0xFF)
-    return mix(upper, lower, fine_v & 0xFF)
-
-
-@kernel
-def overlay(labels: Pixels, palette: Pixels, picture: Pixels) -> None:
-    """Draw flat colours over a picture from 2 x 2 labels a pixel. Label 0 draws nothing."""
-    for row in range(picture.shape[0]):
-        for column in range(picture.shape[1]):
-            y, x, top, left = u32(row), u32(column), u32(2 * row), u32(2 * column)
-            bottom, right = u32(top + 1), u32(left + 1)
-            four = (
-                labels[top, left],
-                labels[top, right],
-                labels[bottom, left],
-                labels[bottom, right],
-            )
-            if max(four) == 0:
-                continue
-            for channel in range(3):
-                total = 2
-                for label in four:
-                    total += palette[label, channel] if label else picture[y, x, channel]
-                picture[y, x, channel] = total >> 2
+def _texel(texture: Pixels, u: float, v: float) -> Lanes:
+    height, width, _ = texture.shape
+    column, row, stride = min(u32(u), width - 2), min(u32(v), height - 2), width * 4
+    right, down, start = u - f32(column), v - f32(row), row * stride + column * 4
+    upper, lower = load_bytes(texture, start), load_bytes(texture, start + stride)
+    upper += (load_bytes(texture, start + 4) - upper) * right
+    lower += (load_bytes(texture, start + stride + 4) - lower) * right
+    return upper + (lower - upper) * down

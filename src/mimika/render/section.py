@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from mimika.arrays import Floats, Pixels
-from mimika.render.raster import overlay
+from mimika.render.kernel import kernel, u32
 
 TISSUES = {
     "flesh": ((240, 196, 178), (150, 84, 78)),
@@ -23,15 +23,30 @@ EDGE_WIDTH = 0.35
 
 
 def draw_sections(
-    sections: list[tuple[str, list[int]]], screen: Floats, samples_per_mm: float, picture: Pixels
+    sections: list[tuple[str, list[int]]], screen: Floats, pixels_per_mm: float, picture: Pixels
 ) -> None:
-    """Draw over a picture. `screen` holds the place of each vertex in samples, two to a pixel."""
+    """Draw over a picture. `screen` holds the place of each vertex in pixels."""
     labels = Image.new("L", (2 * picture.shape[1], 2 * picture.shape[0]))
     pen = ImageDraw.Draw(labels)
-    edge_width = max(round(EDGE_WIDTH * samples_per_mm), 1)
+    edge_width = max(round(2 * EDGE_WIDTH * pixels_per_mm), 1)
     for tissue, outline in sections:
         label = 2 * list(TISSUES).index(tissue) + 1
-        corners = screen[[*outline, outline[0]], :2].ravel().tolist()
+        corners = (2 * screen[[*outline, outline[0]], :2]).ravel().tolist()
         pen.polygon(corners, fill=label)
         pen.line(corners, fill=label + 1, width=edge_width)
     overlay(np.asarray(labels), PALETTE, picture)
+
+
+@kernel
+def overlay(labels: Pixels, palette: Pixels, picture: Pixels) -> None:
+    """Draw flat colours over a picture from 2 x 2 labels a pixel. Label 0 draws nothing."""
+    for y in range(picture.shape[0]):
+        upper, lower = labels[2 * y], labels[2 * y + 1]
+        for x in range(picture.shape[1]):
+            left, right = u32(2 * x), u32(2 * x + 1)
+            a, b, c, d = upper[left], upper[right], lower[left], lower[right]
+            if a | b | c | d:
+                bare = (a == 0) + (b == 0) + (c == 0) + (d == 0)
+                for k in range(3):
+                    painted = u32(palette[a, k]) + palette[b, k] + palette[c, k] + palette[d, k]
+                    picture[y, x, k] = (painted + bare * picture[y, x, k] + 2) // 4

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 OUTSIDE = ("skin", "eyes", "lashes", "hair", "collar")
 TEETH = ("upper_teeth", "lower_teeth", "upper_gum", "lower_gum")
 MOUTH = (*TEETH, "lining", "tongue", "floor", "palate", "velum", "pharynx")
+CLEAR = (1.0, 1.0, 1.0)
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Layer:
     """-1 keeps the face's right half, 1 its left half, and 0 both."""
     opacity: float = 1.0
     """Where the surface faces the camera. Its edges stay more solid, as glass does."""
+    tint: tuple[float, float, float] = CLEAR
 
 
 @dataclass(frozen=True)
@@ -48,20 +50,23 @@ VIEWS = {
         centre=(-0.08, -0.3),
         frame=(1.6, 1.55),
         yaw=90,
-        layers=(Layer((*OUTSIDE, *MOUTH, "nasal_cavity", "mandible"), half=-1),),
+        layers=(
+            Layer((*OUTSIDE, *MOUTH, "nasal_cavity", "mandible"), half=-1, tint=(0.76, 0.7, 0.74)),
+        ),
         steady=True,
         x_ray=True,
         section=True,
     ),
     "glass": View(
-        centre=(0.03, -0.36),
-        frame=(1.5, 1.7),
-        yaw=58,
+        centre=(0.08, -0.3),
+        frame=(1.55, 1.7),
+        yaw=62,
         pitch=6,
         layers=(
+            Layer(("skin",), tint=(0.56, 0.36, 0.38)),
             Layer((*TEETH, "floor", "palate", "velum", "pharynx"), half=-1),
             Layer(("tongue",)),
-            Layer((*TEETH, "palate", "velum"), half=1, opacity=0.22),
+            Layer(("upper_teeth", "lower_teeth"), half=1, opacity=0.3),
             Layer(OUTSIDE, opacity=0.2),
         ),
         steady=True,

@@ -1,0 +1,111 @@
+"""Say a motion in another vocabulary, by bounded least squares over a head's shapes.
+
+A vocabulary is any list of faces: muscles, blendshapes, visemes or emotions.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from mimika.arrays import Floats, Integers
+from mimika.face.head import Head
+from mimika.motion.curves import Motion
+from mimika.motion.gestures import Face
+
+BLOCK = 2000
+"""Frames are solved this many at a time, which bounds the memory."""
+EFFORT = 0.1
+"""Millimetres of mean error that are worth a whole face: rivals then do not pull in vain."""
+SLIT_SHARE = 0.5
+"""How much the opening of the lips counts, beside all the vertices together. It is what is read."""
+ROUNDS = 3
+"""Shapes are not quite linear, so the fit is posed, and what it missed is fitted again."""
+
+_BOLD_PIVOTS, _MAX_PIVOTS = 12, 500
+_SLACK = 1e-9
+
+
+def retarget(
+    head: Head,
+    motion: Motion,
+    faces: Sequence[Face],
+    *,
+    vertices: Integers,
+    least: Floats | float = 0.0,
+    most: Floats | float = 1.0,
+    base: Face | None = None,
+) -> Floats:
+    """The (frames, faces) amounts of `faces` whose sum looks most like each frame of `motion`.
+
+    Args:
+        vertices: the part of the head that is to match.
+        least, most: bounds of the amounts, broadcast to (frames, faces).
+        base: a face that the amounts are added to.
+    """
+    table = Motion.still(dict(base or {}), *map(dict, faces))
+    origin, parts = table.values[0], table.values[1:]
+
+    def weights_of(amounts: Floats) -> Floats:
+        return head.weights(replace(table, values=(origin + amounts @ parts).astype(np.float32)))
+
+    # Only products of shapes are needed, so no frame's vertices are ever posed.
+    seen = _seen(head, vertices)
+    rest = weights_of(np.zeros((1, len(faces))))
+    steps = weights_of(np.eye(len(faces))) - rest
+    onto = seen.T @ (seen @ steps.T)
+    overlaps = steps @ onto
+    gram = overlaps + EFFORT**2 * np.eye(len(faces))
+
+    amounts = np.zeros((len(motion), len(faces)))
+    low, high = (np.broadcast_to(bound, amounts.shape) for bound in (least, most))
+    for start in range(0, len(motion), BLOCK):
+        span = slice(start, start + BLOCK)
+        wanted = head.weights(replace(motion, values=motion.values[span]))
+        for _ in range(ROUNDS):
+            pulls = (wanted - weights_of(amounts[span])) @ onto + amounts[span] @ overlaps
+            amounts[span] = solve_bounded(gram, pulls, low[span], high[span])
+    return amounts
+
+
+def _seen(head: Head, vertices: Integers) -> sparse.csr_array:
+    """What each shape does to the things that count, scaled so that squares sum to a mean."""
+
+    def moves(subset: Integers) -> sparse.csc_array:
+        rows = (3 * subset[:, None] + np.arange(3)).ravel()
+        return head.shapes[rows].astype(float) / np.sqrt(max(len(subset), 1))
+
+    watched = np.isin(head.upper_slit, vertices)
+    opening = moves(head.upper_slit[watched]) - moves(head.lower_slit[watched])
+    return sparse.csr_array(sparse.vstack([moves(vertices), np.sqrt(SLIT_SHARE) * opening]))
+
+
+def solve_bounded(gram: Floats, pulls: Floats, low: Floats, high: Floats) -> Floats:
+    """For each of n rows, the x between `low` and `high` that minimises |A x - b|.
+
+    `gram` is the (k, k) positive definite AᵀA, `pulls` the (n, k) rows Aᵀb, and the bounds are
+    (n, k). This is block principal pivoting: guess which values lie at a bound, solve for the
+    others, and correct the guess. All rows go together, where scipy would take them in turn.
+    """
+    identity = np.eye(len(gram))
+    fitted = np.zeros(pulls.shape)
+    side = np.full(pulls.shape, -1)  # -1 at the lower bound, 1 at the upper, and 0 free
+    rows = np.arange(len(pulls))
+    for pivot in range(_MAX_PIVOTS):
+        at, least, most = side[rows], low[rows], high[rows]
+        free = at == 0
+        known = np.where(free, pulls[rows], np.where(at < 0, least, most))
+        x = np.linalg.solve(np.where(free[..., None], gram, identity), known[..., None])[..., 0]
+        fitted[rows] = x
+
+        beyond = np.sign(x - np.clip(x, least - _SLACK, most + _SLACK))
+        drawn_in = (at * (x @ gram - pulls[rows]) > _SLACK) & (least < most)
+        wrong = np.where(free, beyond != 0, drawn_in)
+        if pivot >= _BOLD_PIVOTS:  # Changing only the first wrong guess cannot go round in circles.
+            wrong &= wrong.cumsum(axis=1) == 1
+        side[rows] = np.where(wrong, beyond, at)
+        rows = rows[wrong.any(axis=1)]
+        if not len(rows):
+            break
+    return np.clip(fitted, low, high)
