@@ -1,5 +1,6 @@
 """Named curves, sampled at a steady rate."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,8 +26,17 @@ class Motion:
             return self.values[:, self.channels.index(channel)]
         return np.zeros(len(self), np.float32)
 
+    def plus(self, curves: Mapping[str, Floats | float]) -> "Motion":
+        """The motion with a number, or a value for each frame, added to some channels."""
+        channels = tuple(dict.fromkeys((*self.channels, *curves)))
+        values = np.zeros((len(self), len(channels)), np.float32, order="F")
+        values[:, : len(self.channels)] = self.values
+        for name, curve in curves.items():
+            values[:, channels.index(name)] += curve
+        return Motion(self.fps, channels, values)
+
     @classmethod
-    def still(cls, *faces: dict[str, float]) -> "Motion":
+    def still(cls, *faces: Mapping[str, float]) -> "Motion":
         """One frame for each face, a face being the values of some channels."""
         channels = tuple(dict.fromkeys(name for face in faces for name in face))
         rows = [[face.get(name, 0.0) for name in channels] for face in faces]

@@ -22,3 +22,12 @@ class Gesture:
     swing: Face = field(default_factory=dict)
     """Channels that go to and fro by these amounts while it lasts, as in a nod or a shake."""
     swings_a_second: float = 2.5
+
+
+def both_sides(**values: float) -> dict[str, float]:
+    """A face that is the same on the left and the right, from muscles or ARKit names without one."""
+    return {
+        name + side: value
+        for name, value in values.items()
+        for side in (("_left", "_right") if name.islower() else ("Left", "Right"))
+    }

@@ -27,14 +27,7 @@ def enliven(motion: Motion, speech: Speech, *, seed: int = 0) -> Motion:
     blinks, glances, drifts, nods = np.random.default_rng(abs(seed)).spawn(4)
     added = _blink(times, blinks) | _glance(times, glances) | _drift(times, drifts)
     added["head_pitch"] += _nod(times, speech, nods)
-
-    channels = tuple(dict.fromkeys((*motion.channels, *added)))
-    values = np.zeros((len(motion), len(channels)), np.float32, order="F")
-    values[:, : len(motion.channels)] = motion.values
-    for name, curve in added.items():
-        total = motion[name] + curve
-        values[:, channels.index(name)] = total if name in _DRIFT_DEGREES else np.minimum(total, 1)
-    return Motion(motion.fps, channels, values)
+    return motion.plus(added)
 
 
 def _moments(times: Floats, every: tuple[float, float], random: np.random.Generator) -> Floats:
