@@ -1,0 +1,84 @@
+"""Scores the package's ONNX files on speakers, languages and sounds that training never had."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from mimika.motion.channels import JAW
+from mimika.motion.live import Live
+from mimika.speech.acoustic import CLASSES, FRAME, REST, log_probabilities
+
+from .corpora import Clip, decode
+from .labels import poses
+from .network import CHANNELS
+
+LIPS_SHUT = [CLASSES.index(ipa) for ipa in "pbm"]
+NEAR_S = 0.04  # a closure this close to a p, b or m has found it
+SHORTEST_S = 0.02  # a closure that is any shorter would not be shown
+
+
+def spans(mask: np.ndarray, step: float) -> np.ndarray:
+    """(n, 2) starts and ends, in seconds, of the runs in a mask."""
+    runs = np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2) * step
+    return runs[runs[:, 1] - runs[:, 0] > SHORTEST_S - 1e-6]
+
+
+def matches(true: np.ndarray, found: np.ndarray) -> np.ndarray:
+    """How many spans are true, how many are found, and how many pair off, one to one."""
+    pairs = i = 0
+    for start, end in true:
+        while i < len(found) and found[i, 1] < start - NEAR_S:
+            i += 1
+        if i < len(found) and found[i, 0] <= end + NEAR_S:
+            pairs, i = pairs + 1, i + 1
+    return np.array([len(true), len(found), pairs])
+
+
+def live_poses(samples: np.ndarray) -> np.ndarray:
+    live = Live()
+    return np.vstack([live.push(samples).values, live.flush().values])
+
+
+def score(clips: list[Clip]) -> list[str]:
+    recording, live, right, jaws = np.zeros(3), np.zeros(3), [], []
+    for clip in clips:
+        heard, moved = np.exp(log_probabilities(clip.samples)), live_poses(clip.samples)
+        true = spans(np.isin(clip.classes, LIPS_SHUT), FRAME)
+        recording += matches(true, spans(heard[:, LIPS_SHUT].sum(axis=1) > 0.5, FRAME))
+        live += matches(true, spans(moved[:, CHANNELS.index("lips_close")] == 1, 1 / Live.fps))
+        right.append((heard.argmax(axis=1) == clip.classes)[clip.classes != REST])
+        both = np.stack([moved, poses(clip.phones, len(moved))])
+        jaws.append(both[:, clip.classes[::2] != REST, CHANNELS.index(JAW)])
+    shares = [
+        np.concatenate(right).mean(),
+        *recording[2] / recording[:2],
+        *live[2] / live[:2],
+        np.corrcoef(np.hstack(jaws))[0, 1],
+    ]
+    speakers = len({clip.speaker for clip in clips})
+    return [str(speakers), f"{live[0]:.0f}", *(f"{share:.2f}" for share in shares)]
+
+
+def group(clip: Clip) -> str:
+    if clip.corpus == "speechocean762":
+        return "en, learners: " + ("children" if clip.child else "older")
+    return f"{clip.lang}, {clip.corpus}"
+
+
+def report(clips: list[Clip], data: Path) -> None:
+    groups = defaultdict(list)
+    for clip in clips:
+        if clip.held_out and clip.phones:
+            groups[group(clip)].append(clip)
+    print("| speech | speakers | p b m | frames | recall | precision | live | live | jaw r |")
+    for name, own in sorted(groups.items()):
+        if len(own) >= 10:
+            print("|", " | ".join([name, *score(own)]), "|", flush=True)
+
+    print("| other sound | frames heard as speech | live frames with the jaw moved |")
+    for path in sorted((data / "unheard").rglob("*.*")):
+        samples = decode(path)
+        heard = np.mean(log_probabilities(samples).argmax(axis=1) != REST)
+        moved = np.mean(live_poses(samples)[:, CHANNELS.index(JAW)] > 0.05)
+        print(f"| {path.stem} | {heard:.1%} | {moved:.1%} |")
