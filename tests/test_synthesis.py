@@ -18,7 +18,8 @@ from hypothesis import strategies as st
 from mimika.errors import MimikaError
 from mimika.speech.languages import all_languages, find_language
 from mimika.speech.phonetics import features
-from mimika.speech.synthesis import MAX_CHARACTERS, pronounce, speak
+from mimika.speech.synthesis import pronounce, speak
+from mimika.speech.words import MAX_CHARACTERS
 
 SENTENCES = {
     "en": "Peter put a big paper bag by the church. Good dogs take tea at the judge's cottage.",

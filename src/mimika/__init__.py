@@ -3,22 +3,48 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from mimika.errors import MimikaError
+from mimika.errors import MimikaError, TranscriptWarning
 
-__all__ = ["Animation", "MimikaError", "load", "say"]
+__all__ = [
+    "Animation",
+    "Emotion",
+    "Live",
+    "MimikaError",
+    "Motion",
+    "TranscriptWarning",
+    "emotion",
+    "load",
+    "say",
+    "sync",
+]
 
 # These need numpy, so each is imported when it is first asked for.
-_HOMES = {"Animation": "mimika.animation", "load": "mimika.sources", "say": "mimika.sources"}
+_HOMES = {
+    "Animation": "mimika.animation:Animation",
+    "Emotion": "mimika.motion.emotions:Emotion",
+    "Live": "mimika.motion.live:Live",
+    "Motion": "mimika.motion.curves:Motion",
+    "emotion": "mimika.motion.emotions:parse_emotion",
+    "load": "mimika.sources:load",
+    "say": "mimika.sources:say",
+    "sync": "mimika.recordings:sync",
+}
 
 if TYPE_CHECKING:
     from mimika.animation import Animation
+    from mimika.motion.curves import Motion
+    from mimika.motion.emotions import Emotion
+    from mimika.motion.emotions import parse_emotion as emotion
+    from mimika.motion.live import Live
+    from mimika.recordings import sync
     from mimika.sources import load, say
 else:
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module 'mimika' has no attribute {name!r}")
-        return getattr(import_module(_HOMES[name]), name)
+        module, own_name = _HOMES[name].split(":")
+        return getattr(import_module(module), own_name)
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

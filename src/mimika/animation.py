@@ -1,21 +1,30 @@
 """What every source returns and every output takes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
+from mimika.face.head import load_head
 from mimika.formats.options import DEFAULT_HEAD, Size, Take, check_options
 from mimika.formats.outputs import AnyPath, atomically, plan_outputs
+from mimika.motion.acting import with_mood
+from mimika.motion.channels import CUES, HEAD_TURN, LIP_CONTACTS
 from mimika.motion.curves import Motion
+from mimika.motion.emotions import EMOTIONS, Emotion, parse_emotion
+from mimika.motion.gestures import Gesture
+from mimika.motion.layers import add_gestures
+from mimika.motion.posing import Curve, Setting, posed, read_settings
 from mimika.speech.tempo import at_speed
 from mimika.speech.timeline import Speech
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Animation:
     """A face's motion, with the speech that it shows."""
 
-    motion: Motion = field(repr=False)
+    base: Motion = field(repr=False)
+    """The motion under the gestures, the emotion and the channels that are set."""
     speech: Speech = field(repr=False)
     head: str = DEFAULT_HEAD
     """The head that plays it, unless `save` names another."""
@@ -25,6 +34,35 @@ class Animation:
     """The files that it came from, which `save` will not write over."""
     recast: Callable[..., "Animation"] | None = field(default=None, repr=False)
     """Given `head=`, makes it again in that voice. None where the voice is not ours to choose."""
+    gestures: tuple[Gesture, ...] = field(default=(), repr=False)
+    """What the marks of a text, or a script, ask of the face."""
+    emotion: Emotion = field(default_factory=lambda: EMOTIONS["neutral"])
+    """Shown wherever no gesture shows another."""
+    settings: Mapping[str, Curve] = field(default_factory=dict, repr=False)
+    """What `with_channels` has set."""
+
+    @cached_property
+    def motion(self) -> Motion:
+        """Every channel as it is played, with all the layers combined."""
+        gestures = with_mood(self.gestures, self.emotion, len(self.base) / self.base.fps)
+        motion = posed(add_gestures(self.base, gestures), self.settings)
+        # A script's motion keeps its keys, to be written again.
+        return replace(self.base, channels=motion.channels, values=motion.values)
+
+    def with_emotion(self, emotion: str | Emotion) -> "Animation":
+        """A copy that shows this emotion in place of its own. Marks in the text still win."""
+        return replace(self, emotion=parse_emotion(emotion))
+
+    def with_channels(self, channels: Mapping[str, Setting]) -> "Animation":
+        """A copy in which these channels, such as muscles, have the values that are given.
+
+        A value is a number, a dict from seconds to numbers, or a list that is spread evenly from
+        the first frame to the last. A name without its side, as "risorius", sets both sides.
+        """
+        ramps = (ramp for driver in load_head(self.head).drivers for ramp in driver)
+        known = {name for ramp in ramps for name in ramp.channels}
+        curves = read_settings(channels, known.union(LIP_CONTACTS, HEAD_TURN, CUES))
+        return replace(self, settings={**self.settings, **curves})
 
     def save(
         self,
@@ -38,6 +76,7 @@ class Animation:
         format: str | None = None,
         cues: bool = False,
         captions: bool = False,
+        emotion: str | Emotion | None = None,
     ) -> None:
         """Write the animation to each path, in the format that its extension names.
 
@@ -52,6 +91,7 @@ class Animation:
             format: settles what an extension leaves open.
             cues: draw voicing, air through the nose, friction and bursts.
             captions: draw the text, with the current word marked.
+            emotion: shown in place of the one that the source was given.
         """
         options = check_options(
             head=self.head if head is None else head,
@@ -63,7 +103,7 @@ class Animation:
             captions=captions,
         )
         plan = plan_outputs((path, *more), format=format, inputs=self.inputs)
-        cast = self.recast(head=options.head) if self.recast and options.head != self.head else self
+        cast = (self if emotion is None else self.with_emotion(emotion))._played_by(options.head)
         take = Take(cast.motion, cast.speech, self.lang, options)
         for kind in plan.values():
             kind.check(take)
@@ -72,6 +112,11 @@ class Animation:
         for output, kind in plan.items():
             with atomically(output) as draft:
                 kind.write(take, draft)
+
+    def _played_by(self, head: str) -> "Animation":
+        if not self.recast or head == self.head:
+            return self
+        return replace(self.recast(head=head), emotion=self.emotion, settings=self.settings)
 
 
 def _at_speed(take: Take, *, with_sound: bool) -> Take:

@@ -6,65 +6,133 @@ from pathlib import Path
 from typing import cast
 
 from mimika.animation import Animation
+from mimika.errors import MimikaError
 from mimika.face.head import load_head
 from mimika.formats import registry
 from mimika.formats.options import DEFAULT_HEAD
 from mimika.formats.outputs import AnyPath
+from mimika.motion.acting import act, played_out, read_marked
 from mimika.motion.articulation import articulate
 from mimika.motion.clarity import DEFAULT_CLARITY, parse_clarity
+from mimika.motion.curves import Motion
+from mimika.motion.emotions import Emotion, parse_emotion
 from mimika.motion.idle import enliven
 from mimika.speech.languages import find_language
+from mimika.speech.prosody import lasting, shape
+from mimika.speech.signing import find_markers
 from mimika.speech.synthesis import Voice, speak
 from mimika.speech.timeline import Speech
+
+_OVERHANG = 1.0  # seconds that phones may run past the end of their recording
 
 
 def say(
     text: str,
     *,
-    lang: str = "en",
+    lang: str | None = None,
+    voice: AnyPath | None = None,
+    signing: bool = False,
     head: str = DEFAULT_HEAD,
+    emotion: str | Emotion | None = None,
     clarity: str | float = DEFAULT_CLARITY,
     seed: int = 0,
     still: bool = False,
 ) -> Animation:
-    """Speak `text`, in which IPA may stand between slashes.
+    """Speak `text`, which may hold marks, and IPA between slashes.
 
     Args:
-        lang: a language such as "en", "pt-BR", "hu", "uk" or "zh".
+        lang: a language such as "en", "pt-BR", "hu", "uk" or "zh". English by default.
+        voice: a natural voice of Piper, by name or folder, which brings its own language.
+        signing: show questions, negation, affirmation and topics as sign languages do.
         head: "woman", "man" or "child", each with a voice of its own.
+        emotion: a name, a mixture such as "joy:0.6,interest:0.3", or an `Emotion`.
         clarity: "casual", "clear" or "exaggerated", or a number from 0 to 1.
         seed: chooses the blinks, glances and head movement.
         still: leaves those out.
     """
     load_head(head)
-    clarity = parse_clarity(clarity)
-    speech = speak(text, lang=lang, voice=cast(Voice, head.lower()))
-    return replace(
-        animate(speech, head=head, clarity=clarity, seed=seed, still=still),
-        lang=find_language(lang).base,
-        recast=partial(say, text, lang=lang, clarity=clarity, seed=seed, still=still),
-    )
+    clarity, emotion = parse_clarity(clarity), parse_emotion(emotion or "neutral")
+    marked = read_marked(text)
+    lang = marked.lang if lang is None else lang
+    recast = None
+    if voice is None:
+        language = find_language("en" if lang is None else lang)
+        found = find_markers(marked, language) if signing else []
+        speech = speak(marked, lang=language.code, voice=cast(Voice, head.lower()))
+        recast = partial(
+            say, text, lang=lang, signing=signing, clarity=clarity, seed=seed, still=still
+        )
+    else:
+        from mimika.speech.voices import speak_naturally
+
+        speech, language = speak_naturally(marked, voice=voice, lang=lang)
+        found = find_markers(marked, language) if signing else []
+    speech = shape(speech, marked)
+    gestures = act(marked, speech, found=found)
+    speech = lasting(speech, played_out(gestures, speech))
+    animation = animate(speech, head=head, clarity=clarity, emotion=emotion, seed=seed, still=still)
+    return replace(animation, gestures=gestures, lang=language.base, recast=recast)
 
 
 def load(
     path: AnyPath,
     *,
+    audio: AnyPath | None = None,
     head: str = DEFAULT_HEAD,
+    emotion: str | Emotion | None = None,
     clarity: str | float = DEFAULT_CLARITY,
     seed: int = 0,
     still: bool = False,
+    script_fps: float | None = None,
 ) -> Animation:
-    """Animate the timed phones of a Praat TextGrid. The options are those of `say`."""
+    """Animate a Praat TextGrid, a MACRO script or a SiGML file. Most options are those of `say`.
+
+    Args:
+        audio: the recording that the file's times refer to.
+        script_fps: the frames in a second of a MACRO script's times; by default 25.
+    """
     load_head(head)
+    emotion = parse_emotion(emotion or "neutral")
+    reading = registry.read(Path(path), script_fps=script_fps)
+    speech = reading.speech if audio is None else _with_sound(reading.speech, Path(audio))
     animation = animate(
-        registry.read(Path(path)), head=head, clarity=clarity, seed=seed, still=still
+        speech,
+        head=head,
+        clarity=clarity,
+        emotion=emotion,
+        seed=seed,
+        still=still,
+        motion=reading.motion,
     )
-    return replace(animation, inputs=(Path(path).absolute(),))
+    inputs = tuple(Path(each).absolute() for each in (path, audio) if each)
+    return replace(animation, gestures=reading.gestures, inputs=inputs)
+
+
+def _with_sound(speech: Speech, path: Path) -> Speech:
+    from mimika.formats import recording
+
+    sound = recording.read(path)
+    if speech.phones and (last := speech.phones[-1].end) > sound.duration + _OVERHANG:
+        ends = f"{path} ends at {sound.duration:.1f} s, and the phones at {last:.1f} s"
+        raise MimikaError(f"{ends}: is it their recording?")
+    return replace(speech, sound=sound, duration=max(speech.duration, sound.duration))
 
 
 def animate(
-    speech: Speech, *, head: str, clarity: str | float, seed: int, still: bool
+    speech: Speech,
+    *,
+    head: str,
+    clarity: str | float,
+    emotion: Emotion,
+    seed: int,
+    still: bool,
+    motion: Motion | None = None,
 ) -> Animation:
-    """The face of any timed phones."""
-    motion = articulate(speech, clarity=parse_clarity(clarity))
-    return Animation(motion if still else enliven(motion, speech, seed=seed), speech, head)
+    """The face of any timed phones. A source that has its own curves gives them as `motion`."""
+    clarity = parse_clarity(clarity)
+    if motion is None:
+        motion = articulate(speech, clarity=clarity)
+    if not still:
+        lively = enliven(motion, speech, seed=seed)
+        motion = replace(motion, channels=lively.channels, values=lively.values)  # keeps any keys
+    return Animation(motion, speech, head, emotion=emotion)

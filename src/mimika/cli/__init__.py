@@ -11,7 +11,8 @@ from mimika.errors import MimikaError
 
 COMMANDS = {
     "say": "speak a text",
-    "convert": "animate a file of timed phones",
+    "sync": "move the face to a recording",
+    "convert": "animate a file of timed phones, or a script",
 }
 
 BAD_INPUT = 2

@@ -13,7 +13,7 @@ from mimika.formats.registry import FORMATS
 from mimika.motion.clarity import CLARITIES
 from mimika.render.views import VIEWS
 
-_FOR_SOURCE = ("head", "clarity", "seed", "still")
+_FOR_SOURCE = ("head", "clarity", "seed", "still", "emotion")
 _FOR_OUTPUT = ("head", "view", "size", "fps", "speed", "cues", "captions")
 
 
@@ -53,8 +53,19 @@ def add_animation_arguments(parser: ArgumentParser) -> None:
     face.add_argument(
         "--clarity", help=f"{', '.join(CLARITIES)}, or a number from 0 to 1 (default: clear)"
     )
+    face.add_argument(
+        "--emotion", help='a name such as joy or anger, or a mixture: "joy:0.6,interest:0.3"'
+    )
     face.add_argument("--seed", type=int, help="chooses the blinks and the head's movement")
     face.add_argument("--still", action="store_true", help="no blinks, glances or head movement")
+
+
+def add_signing_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--signing",
+        action="store_true",
+        help="show questions, negation, affirmation and topics as sign languages do",
+    )
 
 
 def check_outputs(args: Namespace, *inputs: Path | None) -> None:

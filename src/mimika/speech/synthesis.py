@@ -10,18 +10,18 @@ from mimika.errors import MimikaError
 from mimika.speech.espeak import RATE, Espeak
 from mimika.speech.lang import reader_for
 from mimika.speech.languages import Language, find_language
+from mimika.speech.marks import Marked, offsets
 from mimika.speech.phrases import Phrase, read_phrases
 from mimika.speech.scripts import check_script
 from mimika.speech.segments import PRIMARY, SECONDARY
 from mimika.speech.sounding import sound_phrase
 from mimika.speech.timeline import Phone, Sound, Speech, Word
-from mimika.speech.words import Token, clean, is_ipa, split_words, without_ipa
+from mimika.speech.words import Token, checked, is_ipa, split_words, without_ipa
 
 Voice = Literal["woman", "man", "child"]
 
-MAX_CHARACTERS = 200_000
 MAX_PHONES = 120_000
-"""Each limit is about four hours of speech."""
+"""About four hours of speech."""
 
 SILENCE_BEFORE, SILENCE_AFTER = 0.25, 0.35
 """Seconds in which the mouth leaves its rest, and returns to it."""
@@ -31,11 +31,12 @@ _VARIANTS = {"woman": "+f1", "man": "", "child": "+zac"}
 _FULL_SCALE = 32_768
 
 
-def speak(text: str, *, lang: str = "en", voice: Voice = "woman") -> Speech:
+def speak(text: str | Marked, *, lang: str = "en", voice: Voice = "woman") -> Speech:
     """Say a text: its phones, its written words and its sound, the same on every call.
 
     IPA between slashes is said as typed. A text with nothing to say, in the wrong script for
-    `lang`, or longer than `MAX_CHARACTERS` or `MAX_PHONES` raises `MimikaError`.
+    `lang`, or longer than `MAX_CHARACTERS` or `MAX_PHONES` raises `MimikaError`. Only a `Marked`
+    text has marks, of which this heeds the pronunciations and where the pauses fall.
     """
     if voice not in _VARIANTS:
         raise MimikaError(f"unknown voice {voice!r}: choose from {', '.join(_VARIANTS)}")
@@ -48,23 +49,32 @@ def speak(text: str, *, lang: str = "en", voice: Voice = "woman") -> Speech:
         samples[start : start + len(piece)] = piece / _FULL_SCALE
     return Speech(
         phones=tuple(phone for _, phones in words for phone in phones),
-        words=tuple(Word(written, phones[0].start, phones[-1].end) for written, phones in words),
+        words=tuple(
+            Word(written, phones[0].start, phones[-1].end, offset)
+            for (written, phones), offset in zip(words, offsets(w for w, _ in words), strict=True)
+        ),
         duration=len(samples) / RATE,
         sound=Sound(samples, RATE),
     )
 
 
-def pronounce(text: str, *, lang: str) -> list[tuple[str, list[Phone]]]:
+def pronounce(text: str | Marked, *, lang: str) -> list[tuple[str, list[Phone]]]:
     """Each written word with its phones, as `speak` gives them by default. No sound is kept."""
     return _time_words(text, find_language(lang), "woman", None)
 
 
-def _tokens(text: str, language: Language) -> list[Token]:
-    tokens = split_words(text, reader_for(language.voice).expansions)
+def tokens_of(marked: Marked, language: Language) -> list[Token]:
+    """A text's written words, each with what to say for it."""
+    return split_words(marked.text, reader_for(language.voice).expansions, marked.marks)
+
+
+def _tokens(marked: Marked, language: Language) -> list[Token]:
+    tokens = tokens_of(marked, language)
     spoken = [word for token in tokens for word in token.spoken]
     if not any(letter.isalnum() for word in spoken for letter in word):
         raise MimikaError("nothing to say: the text has no words or numbers")
-    check_script(without_ipa(text), [word for word in spoken if not is_ipa(word)], language)
+    plain = [word for word in spoken if not is_ipa(word)]
+    check_script(without_ipa(marked.text, marked.marks), plain, language)
     return tokens
 
 
@@ -96,13 +106,11 @@ def _stresses(phrase: Phrase) -> list[bool | None]:
 
 
 def _time_words(
-    text: str, language: Language, voice: Voice, pieces: list[tuple[int, Integers]] | None
+    text: str | Marked, language: Language, voice: Voice, pieces: list[tuple[int, Integers]] | None
 ) -> list[tuple[str, list[Phone]]]:
     """The written words with their phones. Adds each phrase's start and samples to `pieces`."""
-    if len(text) > MAX_CHARACTERS:
-        raise MimikaError(f"the text is longer than {MAX_CHARACTERS:,} characters: split it")
-    text = clean(text)
-    tokens = _tokens(text, language)
+    marked = text if isinstance(text, Marked) else Marked(checked(text))
+    text, tokens = marked.text, _tokens(marked, language)
     phones: list[list[Phone]] = [[] for _ in tokens]
     start = round(SILENCE_BEFORE * RATE)
     with Espeak() as espeak:

@@ -1,6 +1,6 @@
 """What was said and when: phones, words and sound. Times are in seconds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mimika.arrays import Floats
 
@@ -27,6 +27,8 @@ class Word:
     text: str
     start: float
     end: float
+    offset: int = field(default=0, compare=False, repr=False)
+    """How many characters of its text come before it, not counting white space."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -2,15 +2,21 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from mimika.errors import MimikaError
 from mimika.speech.lang import Expansion
+from mimika.speech.marks import READINGS, Mark, Places, on_line
 from mimika.speech.phonetics import split_ipa
 
 HAN = "\u3005\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 """The Chinese characters, for use inside a character class."""
+
+MAX_CHARACTERS = 200_000
+"""About four hours of speech."""
 
 _OPENING = "“‘「『（《〈【〔(\\["
 _CLOSING = "，。、；：？！）》〉】〕」』…—–"
@@ -61,6 +67,13 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", "\n".join(lines))
 
 
+def checked(text: str) -> str:
+    """A clean text. One that is too long raises `MimikaError` before any work is done."""
+    if len(text) > MAX_CHARACTERS:
+        raise MimikaError(f"the text is longer than {MAX_CHARACTERS:,} characters: split it")
+    return clean(text)
+
+
 def _fold(text: str) -> str:
     """Fold full-width and other variant letters one for one, so that positions still match."""
     folded = {}
@@ -86,12 +99,15 @@ def _typed_ipa(text: str) -> Iterator[tuple[int, int, str]]:
                 yield word.start(), word.end(), f"/{phones}/"
 
 
-def without_ipa(text: str) -> str:
-    """A text less the IPA that is typed in it."""
-    return _read_ahead(text, ())[0]
+def without_ipa(text: str, marks: Sequence[Mark] = ()) -> str:
+    """A text less the IPA that is typed in it, and with any alias in place of its word."""
+    aliases = [without_ipa(mark.name) for mark in marks if mark.element == "sub"]
+    return " ".join([_read_ahead(text, (), marks)[0], *aliases])
 
 
-def _read_ahead(text: str, expansions: Sequence[Expansion]) -> tuple[str, dict[int, str]]:
+def _read_ahead(
+    text: str, expansions: Sequence[Expansion], marks: Sequence[Mark] = ()
+) -> tuple[str, dict[int, str]]:
     """The text with its IPA and expansions masked, and the words for each mask by its position."""
     folded = _fold(text).replace(_MASK, "\ufffd")
     masked, readings = list(folded), {}
@@ -100,11 +116,20 @@ def _read_ahead(text: str, expansions: Sequence[Expansion]) -> tuple[str, dict[i
         masked[start:end] = _MASK * (end - start)
         readings[start] = words
 
-    for span in _typed_ipa(text):
-        claim(*span)
+    def is_free(start: int, end: int) -> bool:
+        unbroken = bisect_right(pauses, start) == bisect_right(pauses, end - 1)
+        return unbroken and _MASK not in masked[start:end]
+
+    pauses = [mark.start for mark in marks if mark.element == "break"]
+    for mark in marks:
+        if mark.element in READINGS:
+            claim(mark.start, mark.end, mark.name)
+    for start, end, ipa in _typed_ipa(text):
+        if _MASK not in masked[start:end]:
+            claim(start, end, ipa)
     for pattern, words in expansions:
         for match in re.finditer(pattern, folded):
-            if _MASK not in masked[match.start() : match.end()]:
+            if is_free(*match.span()):
                 claim(
                     *match.span(), match.expand(words) if isinstance(words, str) else words(match)
                 )
@@ -143,14 +168,40 @@ def _stop(text: str) -> str:
     return "," if text == "-" else ""
 
 
-def split_words(text: str, expansions: Sequence[Expansion] = ()) -> list[Token]:
+def _own_reading(mark: Mark, expansions: Sequence[Expansion]) -> list[str]:
+    """The words to say for a <phoneme> or a <sub>."""
+    if mark.element == "phoneme":
+        return mark.name.split()
+    with on_line(mark.line):
+        if words := [word for token in split_words(mark.name, expansions) for word in token.spoken]:
+            return words
+        raise MimikaError(f"the alias {mark.name[:40]!r} has nothing to say")
+
+
+def _add_pauses(tokens: list[Token], text: str, marks: Sequence[Mark]) -> None:
+    """A written pause ends a phrase, and one of no length undoes a comma."""
+    if pauses := [mark for mark in marks if mark.element == "break"]:
+        places = Places(text, pairwise([*(token.start for token in tokens), len(text)]))
+        for mark in pauses:
+            if 0 < (gap := places.gap(mark.start)) < len(tokens):
+                before = tokens[gap - 1]
+                before.stop = before.stop.strip(",") or ("," if mark.seconds else "")
+
+
+def split_words(
+    text: str, expansions: Sequence[Expansion] = (), marks: Sequence[Mark] = ()
+) -> list[Token]:
     """The written words of a clean text. Whatever is not said joins the word before it."""
-    masked, readings = _read_ahead(text, expansions)
+    masked, readings = _read_ahead(text, expansions, marks)
+    own = {mark.start: _own_reading(mark, expansions) for mark in marks if mark.element in READINGS}
     tokens: list[Token] = []
     for match in _TOKEN.finditer(masked):
-        spoken, last = [], ""
+        spoken: list[str] = []
+        last = ""
         for piece in re.compile(f"{_MASK}|[^{_MASK}]+").finditer(masked, *match.span()):
-            if words := readings.get(piece.start(), piece[0].strip(_MASK)):
+            if piece.start() in own:
+                spoken, last = spoken + own[piece.start()], ""
+            elif words := readings.get(piece.start(), piece[0].strip(_MASK)):
                 spoken += [words] if piece[0] == _MASK and is_ipa(words) else _plain_words(words)
                 last = words
         if spoken:
@@ -158,6 +209,7 @@ def split_words(text: str, expansions: Sequence[Expansion] = ()) -> list[Token]:
         if tokens:
             stop = "" if is_ipa(last) else _stop(last)
             tokens[-1].stop = stop or tokens[-1].stop or _line_stop(text, match.end())
+    _add_pauses(tokens, text, marks)
     return tokens
 
 

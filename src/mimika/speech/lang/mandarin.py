@@ -110,6 +110,12 @@ def _simplifier() -> Any:
     return opencc.OpenCC("t2s")
 
 
+def simplified(text: str) -> str:
+    """A text in simplified characters, each in its old place."""
+    simple: str = _simplifier().convert(text)
+    return simple if len(simple) == len(text) else text
+
+
 def _each(unread: str) -> Any:
     """Keeps one reading for each character where pypinyin knows none."""
     return list(unread)
@@ -119,8 +125,7 @@ def _characters(text: str) -> list[list[Segment]]:
     """The phones of each character of a phrase, read with its neighbours in view."""
     from pypinyin import Style, lazy_pinyin
 
-    simple = _simplifier().convert(text)
-    simple = simple if len(simple) == len(text) else text
+    simple = simplified(text)
     readings = lazy_pinyin(simple, Style.TONE3, errors=_each, neutral_tone_with_five=True)
     for pattern, reading in _READINGS:
         for match in re.finditer(pattern, simple):
