@@ -1,17 +1,37 @@
 """Animate a file that Mimika reads, and write it in other formats."""
 
+import sys
+import warnings
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mimika.cli.common import add_animation_arguments, check_outputs, save, source_options
+from mimika.formats.reading import UnplayedWarning
 from mimika.sources import load
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="a Praat TextGrid")
+    parser.add_argument(
+        "file", type=Path, metavar="FILE", help="a Praat TextGrid, a MACRO script or a SiGML file"
+    )
+    parser.add_argument(
+        "--script-fps",
+        type=float,
+        metavar="FPS",
+        help="frames in a second of a MACRO script's times (default: 25)",
+    )
+    parser.add_argument(
+        "--audio", type=Path, metavar="RECORDING", help="the sound that the file's times refer to"
+    )
     add_animation_arguments(parser)
 
 
 def run(args: Namespace) -> None:
-    check_outputs(args, args.file)
-    save(load(args.file, **source_options(args)), args)
+    check_outputs(args, args.file, args.audio)
+    with warnings.catch_warnings(record=True, action="always", category=UnplayedWarning) as notes:
+        animation = load(
+            args.file, audio=args.audio, script_fps=args.script_fps, **source_options(args)
+        )
+    save(animation, args)
+    for note in notes:
+        print("mimika:", note.message, file=sys.stderr)

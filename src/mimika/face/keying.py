@@ -1,18 +1,20 @@
 """Any motion as the keys of a MACRO script: muscles, jaw and tongue."""
 
 from bisect import bisect
+from collections.abc import Callable
 
 import numpy as np
 
 from mimika.arrays import Floats, Integers
 from mimika.face.head import Head
 from mimika.face.retarget import retarget
-from mimika.motion.channels import JAW
+from mimika.motion.channels import HEAD_TURN, JAW
 from mimika.motion.contacts import MASTER_RATE
 from mimika.motion.curves import Motion
 from mimika.motion.keys import (
     CONTACT_JAWS,
     JAW_UNIT,
+    REACHES,
     TONGUE_DOWN,
     TONGUE_REACH,
     TONGUE_UP,
@@ -21,18 +23,20 @@ from mimika.motion.keys import (
     contact_of,
     play,
 )
-from mimika.motion.muscles import MUSCLES, ORBICULARIS_ORIS, THESIS_NAMES
+from mimika.motion.muscles import MUSCLES, THESIS_NAMES
 from mimika.motion.postures import PAUSE, SILENCE, label_of
-from mimika.motion.stills import FIDGETS
 from mimika.speech.timeline import Speech
 
 DECIMALS = 2
 """As in the thesis."""
 
-_MADE = 1 - 1e-6
+_ALWAYS = ("Jaw", "Tongue", "Obicularis_Oris")
+"""A muscle that never pulls is left out, which is to say at rest. The sphincter's rest is not 0."""
+_UNSCRIPTED = ("eye", *HEAD_TURN)
+_TOUCHING = 1 - 1e-6
+_AS_GOOD_AS_MADE = 0.8  # lips this far into a contact are nearer to it than muscles can bring them
 _PLAIN_LABELS = dict(zip(CONTACT_JAWS, "mf", strict=True))  # for a contact that has no phone
 _TIP_CONTACTS = ("tongue_teeth", "tongue_ridge", "tongue_lateral")
-_TIP_LENGTH = 12.0  # millimetres of the tongue that the thesis's one angle stands for
 _TONGUE_JAW = 0.3  # the jaw's opening at which tongues are compared: that of the thesis's /l/
 _AJAR = 0.5  # the `Jaw` above which a mouth that makes no sound is pausing
 
@@ -42,7 +46,7 @@ def own_keys(motion: Motion) -> list[Key]:
     if not isinstance(motion, KeyedMotion):
         return []
     played, _ = play(motion.keys)
-    channels = {*played.channels, *_without_fidgets(motion).channels}
+    channels = {*played.channels, *_scriptable(motion).channels}
     if not all(np.array_equal(motion[name], played[name]) for name in channels):
         return []
     return [key._replace(time=key.time * MASTER_RATE / motion.fps) for key in motion.keys]
@@ -50,18 +54,13 @@ def own_keys(motion: Motion) -> list[Key]:
 
 def fit_keys(head: Head, motion: Motion, speech: Speech) -> list[Key]:
     """A key for each frame that does not merely hold the face, with every contact kept."""
-    motion = _without_fidgets(motion)
+    motion = _scriptable(motion)
     contacts = _contacts(motion)
     labels = _labels(motion, speech, contacts)
-    columns = _fit_face(head, motion, labels, contacts)
-    columns = {"Jaw": columns.pop("Jaw"), "Tongue": _fit_tongue(head, motion)} | columns
-    columns = {name: np.round(curve, DECIMALS) + 0.0 for name, curve in columns.items()}
-    # A muscle that is left out is at rest, but the sphincter's rest is not 0.
-    names = [
-        name
-        for name, curve in columns.items()
-        if curve.any() or THESIS_NAMES.get(name, ORBICULARIS_ORIS) == ORBICULARIS_ORIS
-    ]
+    fitted = _fit_face(head, motion, labels, contacts) | {"Tongue": _fit_tongue(head, motion)}
+    # Adding 0 turns -0.0 into 0.0.
+    columns = {name: np.round(curve, DECIMALS) + 0.0 for name, curve in fitted.items()}
+    names = [*_ALWAYS, *(name for name in columns if name not in _ALWAYS and columns[name].any())]
     rows = np.column_stack([columns[name] for name in names]).tolist()
     frames = [
         (label or (PAUSE if jaw > _AJAR else SILENCE), row)
@@ -74,15 +73,19 @@ def fit_keys(head: Head, motion: Motion, speech: Speech) -> list[Key]:
     ]
 
 
-def _without_fidgets(motion: Motion) -> Motion:
+def _scriptable(motion: Motion) -> Motion:
     """A script has no lids, gaze or neck, and a brow must not stand in for a blink."""
-    kept = [i for i, name in enumerate(motion.channels) if not name.startswith(FIDGETS)]
+    return _only(motion, lambda name: not name.startswith(_UNSCRIPTED))
+
+
+def _only(motion: Motion, wanted: Callable[[str], bool]) -> Motion:
+    kept = [i for i, name in enumerate(motion.channels) if wanted(name)]
     return Motion(motion.fps, tuple(motion.channels[i] for i in kept), motion.values[:, kept])
 
 
 def _contacts(motion: Motion) -> list[str | None]:
     """The contact that the lips make in each frame, if any."""
-    made = np.column_stack([motion[name] >= _MADE for name in CONTACT_JAWS])
+    made = np.column_stack([motion[name] >= _AS_GOOD_AS_MADE for name in CONTACT_JAWS])
     names = list(CONTACT_JAWS)
     return [names[row.index(True)] if any(row) else None for row in made.tolist()]
 
@@ -106,7 +109,7 @@ def _fit_face(
     head: Head, motion: Motion, labels: list[str], contacts: list[str | None]
 ) -> dict[str, Floats]:
     """`Jaw` and the muscles. The jaw is bounded so that a label makes its contact just when due."""
-    scales = {"Jaw": 1 / JAW_UNIT} | {name: MUSCLES[ours] for name, ours in THESIS_NAMES.items()}
+    scales = {name: REACHES[name] for name in ("Jaw", *THESIS_NAMES)}
     faces = [{JAW: 1.0}, *({ours: MUSCLES[ours]} for ours in THESIS_NAMES.values())]
     least, most = np.zeros((len(motion), len(faces))), np.ones((len(motion), len(faces)))
     for frame, (label, contact) in enumerate(zip(labels, contacts, strict=True)):
@@ -121,20 +124,17 @@ def _fit_face(
 def _face(head: Head) -> Integers:
     """The skin in front of the ears, and the lower teeth, which show where the jaw is."""
     vertices = np.unique(head.triangles[head.part("skin", "lower_teeth")])
-    return vertices[head.rest[vertices, 2] > head.rest[head.points["10.9"], 2]]
+    return np.compress(head.rest[vertices, 2] > head.rest[head.points["10.9"], 2], vertices)
 
 
 def _fit_tongue(head: Head, motion: Motion) -> Floats:
-    tongue = np.unique(head.triangles[head.part("tongue")])
-    from_tip = np.linalg.norm(head.rest[tongue] - head.rest[head.points["6.1"]], axis=1)
-    channels = [name for name in motion.channels if name.startswith("tongue")]
-    curves = [np.full(len(motion), _TONGUE_JAW), *(motion[name] for name in channels)]
-    up, down = retarget(
-        head,
-        Motion(motion.fps, (JAW, *channels), np.column_stack(curves)),
-        [{TONGUE_UP: 1}, {TONGUE_DOWN: 1}],
-        vertices=tongue[from_tip < _TIP_LENGTH],
-        base={JAW: _TONGUE_JAW},
-    ).T
-    touching = np.any([motion[name] >= _MADE for name in _TIP_CONTACTS], axis=0)
-    return TONGUE_REACH * np.where(touching, 1, up - down)
+    """The thesis's one angle, from the height of the tip with the jaw held still."""
+
+    def heights(tongues: Motion) -> Floats:
+        posed = head.vertices(tongues.plus({JAW: _TONGUE_JAW}), np.array([head.points["6.1"]]))
+        return posed[:, 0, 1]
+
+    scale = heights(Motion.still({TONGUE_DOWN: 1}, {}, {TONGUE_UP: 1}))
+    tongue = _only(motion, lambda name: name.startswith("tongue"))
+    touching = np.any([motion[name] >= _TOUCHING for name in _TIP_CONTACTS], axis=0)
+    return TONGUE_REACH * np.where(touching, 1, np.interp(heights(tongue), scale, (-1, 0, 1)))

@@ -3,6 +3,7 @@
 A vocabulary is any list of faces: muscles, blendshapes, visemes or emotions.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -35,20 +36,17 @@ def retarget(
     vertices: Integers,
     least: Floats | float = 0.0,
     most: Floats | float = 1.0,
-    base: Face | None = None,
 ) -> Floats:
     """The (frames, faces) amounts of `faces` whose sum looks most like each frame of `motion`.
 
     Args:
         vertices: the part of the head that is to match.
         least, most: bounds of the amounts, broadcast to (frames, faces).
-        base: a face that the amounts are added to.
     """
-    table = Motion.still(dict(base or {}), *map(dict, faces))
-    origin, parts = table.values[0], table.values[1:]
+    table = Motion.still(*faces)
 
     def weights_of(amounts: Floats) -> Floats:
-        return head.weights(replace(table, values=(origin + amounts @ parts).astype(np.float32)))
+        return head.weights(replace(table, values=(amounts @ table.values).astype(np.float32)))
 
     # Only products of shapes are needed, so no frame's vertices are ever posed.
     seen = _seen(head, vertices)
@@ -74,7 +72,7 @@ def _seen(head: Head, vertices: Integers) -> sparse.csr_array:
 
     def moves(subset: Integers) -> sparse.csc_array:
         rows = (3 * subset[:, None] + np.arange(3)).ravel()
-        return head.shapes[rows].astype(float) / np.sqrt(max(len(subset), 1))
+        return sparse.csc_array(head.shapes[rows].astype(float) / math.sqrt(max(len(subset), 1)))
 
     watched = np.isin(head.upper_slit, vertices)
     opening = moves(head.upper_slit[watched]) - moves(head.lower_slit[watched])

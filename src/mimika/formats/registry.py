@@ -2,9 +2,11 @@
 
 A format's module is imported when it is used, as some are slow to load. One that draws or
 measures the head has `write(take, path)`, and the others have `write(speech, path)`. A module
-may also have `check(take)`, which refuses what it could not write, and `read(path)`.
+may also have `check(take)`, which refuses what it could not write, and `read(path)`, which
+gives a `Reading`, or a `Speech` if that is all the format holds.
 """
 
+import warnings
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -12,6 +14,7 @@ from types import ModuleType
 
 from mimika.errors import MimikaError
 from mimika.formats.options import Take
+from mimika.formats.reading import Reading, UnplayedWarning
 from mimika.speech.timeline import Speech
 
 
@@ -23,6 +26,7 @@ class Format:
     has_head: bool = False
     has_sound: bool = False
     readable: bool = False
+    writable: bool = True
 
     @property
     def module(self) -> ModuleType:
@@ -39,7 +43,7 @@ class Format:
         self.module.write(take if self.has_head else take.speech, path)
 
 
-FORMATS = (
+_ALL = (
     Format("mp4", ".mp4", has_head=True, has_sound=True),
     Format("webm", ".webm", has_head=True, has_sound=True),
     Format("gif", ".gif", has_head=True),
@@ -48,7 +52,11 @@ FORMATS = (
     Format("vtt", ".vtt"),
     Format("textgrid", ".TextGrid", readable=True),
     Format("fap", ".fap", has_head=True),
+    Format("macro", ".macro", has_head=True, readable=True),
+    Format("sigml", ".sigml", readable=True, writable=False),
 )
+FORMATS = tuple(format for format in _ALL if format.writable)
+READABLE = tuple(format for format in _ALL if format.readable)
 
 
 def named_format(name: str) -> Format:
@@ -65,16 +73,23 @@ def output_format(path: Path, wanted: Format | None) -> Format:
         return wanted
     if not claimants:
         extensions = ", ".join(format.extension for format in FORMATS)
+        if any(format.claims(path) for format in READABLE):
+            raise MimikaError(f"Mimika reads {path.suffix} but writes only {extensions}")
         raise MimikaError(f"cannot tell a format from the name '{path}': use one of {extensions}")
     return claimants[0]
 
 
-def read(path: Path) -> Speech:
-    """Read a file in the format that its extension names."""
-    readable = [format for format in FORMATS if format.readable]
-    for format in readable:
+def read(path: Path, *, script_fps: float | None = None) -> Reading:
+    """Read a file in the format that its extension names, with one warning at most."""
+    for format in READABLE:
         if format.claims(path):
-            speech: Speech = format.module.read(path)
-            return speech
-    extensions = ", ".join(format.extension for format in readable)
+            options = {} if script_fps is None else {"script_fps": script_fps}
+            if options and format.name != "macro":
+                raise MimikaError(f"script_fps is for .macro scripts, and '{path}' is not one")
+            found: Reading | Speech = format.module.read(path, **options)
+            reading = Reading(found) if isinstance(found, Speech) else found
+            if reading.unplayed:
+                warnings.warn(f"{path}: {reading.unplayed}", UnplayedWarning, stacklevel=3)
+            return reading
+    extensions = ", ".join(format.extension for format in READABLE)
     raise MimikaError(f"cannot read '{path}': Mimika reads {extensions} files")
