@@ -7,6 +7,7 @@ import numpy as np
 
 from mimika.arrays import Integers
 from mimika.speech.acoustic import FRAME, REST, class_of
+from mimika.speech.marks import offsets
 from mimika.speech.pairing import pair_up
 from mimika.speech.recognition import SHORTEST, Hearing, runs
 from mimika.speech.search import Row, Span, search
@@ -55,7 +56,7 @@ def align(words: Sequence[Pronounced], hearing: Hearing, *, doubt: bool = True) 
     rows = [_row(phones) for _, phones in words]
     frames = np.append(kept, len(hearing.classes))
 
-    result = Alignment()
+    result, places = Alignment(), offsets(text for text, _ in words)
     spans = search(rows, _windows(rows, hearing.classes[kept]), scores, doubt=doubt)
     for span in _without_flukes(spans):
         span = span._replace(edges=frames[span.edges].tolist())
@@ -63,9 +64,9 @@ def align(words: Sequence[Pronounced], hearing: Hearing, *, doubt: bool = True) 
             text, phones = words[span.words.start]
             timed = list(_timed(phones, span.edges))
             result.phones.extend(timed)
-            result.words.append(Word(text, timed[0].start, timed[-1].end))
+            result.words.append(Word(text, timed[0].start, timed[-1].end, places[span.words.start]))
         else:
-            _follow_sound(result, words, span, hearing)
+            _follow_sound(result, words, places, span, hearing)
     return result
 
 
@@ -131,7 +132,7 @@ def _seconds(frame: int) -> float:
 
 
 def _follow_sound(
-    result: Alignment, words: Sequence[Pronounced], span: Span, hearing: Hearing
+    result: Alignment, words: Sequence[Pronounced], places: list[int], span: Span, hearing: Hearing
 ) -> None:
     """Add the phones that were heard in a stretch, and share them among the words written there."""
     heard = hearing.phones(*span.edges)
@@ -148,4 +149,5 @@ def _follow_sound(
     if heard and 1 / _MOST_UNEVEN <= counts[-1] / len(heard) <= _MOST_UNEVEN:
         times = [*(phone.start for phone in heard), end]
         edges = np.interp(counts / counts[-1] * len(heard), range(len(times)), times).round(6)
-        result.words.extend(map(Word, written, edges.tolist(), edges[1:].tolist()))
+        own_places = (places[index] for index in span.words)
+        result.words.extend(map(Word, written, edges.tolist(), edges[1:].tolist(), own_places))

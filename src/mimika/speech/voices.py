@@ -17,13 +17,13 @@ from mimika.errors import MimikaError
 from mimika.progress import progress
 from mimika.speech.alignment import align
 from mimika.speech.extras import download, need
-from mimika.speech.lang import reader_for
 from mimika.speech.languages import Language, find_language
+from mimika.speech.marks import Marked
 from mimika.speech.phonetics import split_ipa
 from mimika.speech.recognition import hear
-from mimika.speech.synthesis import SILENCE_AFTER, SILENCE_BEFORE, pronounce
+from mimika.speech.synthesis import SILENCE_AFTER, SILENCE_BEFORE, pronounce, tokens_of
 from mimika.speech.timeline import Sound, Speech
-from mimika.speech.words import HAN, clean, is_ipa, split_words
+from mimika.speech.words import HAN, is_ipa
 
 HUB = "rhasspy/piper-voices"
 
@@ -34,7 +34,7 @@ _LEVEL = 0.9  # of full scale, which leaves room for an encoder's ripple
 
 
 def speak_naturally(
-    text: str, *, voice: str | os.PathLike[str], lang: str | None = None
+    text: Marked, *, voice: str | os.PathLike[str], lang: str | None = None
 ) -> tuple[Speech, Language]:
     """Say a text in a Piper voice: a name on the hub, a folder with one voice, or an .onnx file.
 
@@ -103,10 +103,10 @@ def _load(model: Path) -> tuple[Any, Language]:
     return speaker, find_language(code)
 
 
-def _sentences(text: str, language: Language) -> Iterator[str]:
+def _sentences(text: Marked, language: Language) -> Iterator[str]:
     """The text as Mimika reads it, so that voice and lips agree on numbers and abbreviations."""
     sentence = ""
-    tokens = split_words(clean(text), reader_for(language.voice).expansions)
+    tokens = tokens_of(text, language)
     for count, token in enumerate(tokens, 1):
         words = (f"[[{''.join(split_ipa(w[1:-1]))}]]" if is_ipa(w) else w for w in token.spoken)
         sentence += " ".join(words)
