@@ -7,7 +7,9 @@ import numpy as np
 
 from mimika.motion.channels import JAW
 from mimika.motion.live import Live
-from mimika.speech.acoustic import CLASSES, FRAME, REST, log_probabilities
+from mimika.speech.acoustic import CLASSES, FRAME, RATE, REST
+from mimika.speech.recognition import hear
+from mimika.speech.timeline import Sound
 
 from .corpora import Clip, decode
 from .labels import poses
@@ -15,13 +17,13 @@ from .network import CHANNELS
 
 LIPS_SHUT = [CLASSES.index(ipa) for ipa in "pbm"]
 NEAR_S = 0.04  # a closure this close to a p, b or m has found it
-SHORTEST_S = 0.02  # a closure that is any shorter would not be shown
+STIRRING = 0.05  # of the jaw's range: 1.3 mm
+FEWEST_CLIPS = 10
 
 
 def spans(mask: np.ndarray, step: float) -> np.ndarray:
     """(n, 2) starts and ends, in seconds, of the runs in a mask."""
-    runs = np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2) * step
-    return runs[runs[:, 1] - runs[:, 0] > SHORTEST_S - 1e-6]
+    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2) * step
 
 
 def matches(true: np.ndarray, found: np.ndarray) -> np.ndarray:
@@ -35,6 +37,10 @@ def matches(true: np.ndarray, found: np.ndarray) -> np.ndarray:
     return np.array([len(true), len(found), pairs])
 
 
+def heard_classes(samples: np.ndarray) -> np.ndarray:
+    return hear(Sound(samples, RATE)).classes
+
+
 def live_poses(samples: np.ndarray) -> np.ndarray:
     live = Live()
     return np.vstack([live.push(samples).values, live.flush().values])
@@ -43,11 +49,11 @@ def live_poses(samples: np.ndarray) -> np.ndarray:
 def score(clips: list[Clip]) -> list[str]:
     recording, live, right, jaws = np.zeros(3), np.zeros(3), [], []
     for clip in clips:
-        heard, moved = np.exp(log_probabilities(clip.samples)), live_poses(clip.samples)
+        heard, moved = heard_classes(clip.samples), live_poses(clip.samples)
         true = spans(np.isin(clip.classes, LIPS_SHUT), FRAME)
-        recording += matches(true, spans(heard[:, LIPS_SHUT].sum(axis=1) > 0.5, FRAME))
+        recording += matches(true, spans(np.isin(heard, LIPS_SHUT), FRAME))
         live += matches(true, spans(moved[:, CHANNELS.index("lips_close")] == 1, 1 / Live.fps))
-        right.append((heard.argmax(axis=1) == clip.classes)[clip.classes != REST])
+        right.append((heard == clip.classes)[clip.classes != REST])
         both = np.stack([moved, poses(clip.phones, len(moved))])
         jaws.append(both[:, clip.classes[::2] != REST, CHANNELS.index(JAW)])
     shares = [
@@ -73,12 +79,12 @@ def report(clips: list[Clip], data: Path) -> None:
             groups[group(clip)].append(clip)
     print("| speech | speakers | p b m | frames | recall | precision | live | live | jaw r |")
     for name, own in sorted(groups.items()):
-        if len(own) >= 10:
+        if len(own) >= FEWEST_CLIPS:
             print("|", " | ".join([name, *score(own)]), "|", flush=True)
 
     print("| other sound | frames heard as speech | live frames with the jaw moved |")
     for path in sorted((data / "unheard").rglob("*.*")):
         samples = decode(path)
-        heard = np.mean(log_probabilities(samples).argmax(axis=1) != REST)
-        moved = np.mean(live_poses(samples)[:, CHANNELS.index(JAW)] > 0.05)
+        heard = np.mean(heard_classes(samples) != REST)
+        moved = np.mean(live_poses(samples)[:, CHANNELS.index(JAW)] > STIRRING)
         print(f"| {path.stem} | {heard:.1%} | {moved:.1%} |")
