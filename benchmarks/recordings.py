@@ -53,6 +53,14 @@ import sys, pylipsync, soundfile
 assert pylipsync.PhonemeAnalyzer().extract_phoneme_segments(*soundfile.read(sys.argv[1]))
 """,
 }
+# Feeds the WAV file to `Live` as a sound card would, over and over for some seconds.
+STREAM = """
+import sys, wave, numpy, mimika
+samples = numpy.frombuffer(wave.open(sys.argv[1]).readframes(10**9), "<i2")
+live, pieces, seconds = mimika.Live(), samples.reshape(-1, 640), int(sys.argv[2])
+frames = sum(len(live.push(pieces[i % len(pieces)])) for i in range(25 * seconds))
+assert frames + len(live.flush()) == seconds * live.fps
+"""
 # A child starts with its parent's peak memory, so a small process starts the one that is measured.
 METER = """
 import json, resource, subprocess, sys
@@ -194,12 +202,17 @@ def commands(name: str) -> dict[str, list[str]]:
     return {f"`{line}`": [sys.executable, "-m", *line.split()] for line in lines}
 
 
+def stream(seconds: int) -> dict[str, list[str]]:
+    command = [sys.executable, "-c", STREAM, "talk.wav", str(seconds)]
+    return {f"`Live`, {seconds // 60} min in 40 ms pieces": command}
+
+
 def speed(judge, clips: list, folder: Path, args: argparse.Namespace) -> None:
     seconds = 600
     forms = ("talk.wav", "pcm_s16le", RATE, "mono"), ("talk.m4a", "aac", 44_100, "stereo")
     long_recording(judge, clips, folder, seconds, *forms)
     heading("ten minutes", "times real time, by CPU time", "by the clock")
-    for name, command in (commands("talk.wav") | commands("talk.m4a")).items():
+    for name, command in (commands("talk.wav") | commands("talk.m4a") | stream(seconds)).items():
         clock, cpu, _ = np.median([measure(command, folder) for _ in range(3)], axis=0)
         row(name, round(seconds / cpu), round(seconds / clock))
     for name, program in PEERS.items():
@@ -209,11 +222,16 @@ def speed(judge, clips: list, folder: Path, args: argparse.Namespace) -> None:
 
 def memory(judge, clips: list, folder: Path, args: argparse.Namespace) -> None:
     seconds = 3600
-    long_recording(judge, clips, folder, seconds, ("talk.wav", "pcm_s16le", 48_000, "stereo"))
+    long_recording(judge, clips, folder, seconds, ("hour.wav", "pcm_s16le", 48_000, "stereo"))
     heading("an hour of 48 kHz stereo", "peak memory, MB", "times real time, by CPU time")
-    for name, command in commands("talk.wav").items():
+    for name, command in commands("hour.wav").items():
         _, cpu, megabytes = measure(command, folder)
         row(name, round(megabytes), round(seconds / cpu))
+
+    long_recording(judge, clips, folder, 60, ("talk.wav", "pcm_s16le", RATE, "mono"))
+    heading("a stream", "peak memory, MB")
+    for name, command in (stream(60) | stream(seconds)).items():
+        row(name, round(measure(command, folder)[2]))
 
 
 def main() -> None:
