@@ -7,15 +7,17 @@ from scipy import sparse
 
 from mimika.arrays import Floats, Integers, smoothstep, unit
 from mimika.face.head import Head, Look
+from mimika.face.muscle_shapes import Musculature
 from mimika.face.shapes import Driver, Ramp
 from mimika.motion.channels import JAW, VELUM
-from mimika.render.lighting import vertex_normals
+from mimika.motion.muscles import MUSCLES
+from mimika.render.lighting import normals_and_areas
 from mimika.render.views import MOUTH, OUTSIDE
 from tools.heads import eyes, rig, teeth, texture, tract
 from tools.heads.face import build_face
 from tools.heads.hair import build_hair
 from tools.heads.landmarks import find_landmarks
-from tools.heads.lining import SPREAD, WET_ROWS
+from tools.heads.lining import FADE
 from tools.heads.makehuman import MakeHuman
 from tools.heads.meshes import Piece, rgb, surface
 from tools.heads.oral import OralFrame
@@ -25,7 +27,7 @@ from tools.heads.skin import Skin, build_skin
 from tools.heads.tongue import build_tongue
 
 NECK_PIVOT = np.array([0, -10.0, -100])
-SMALLEST_MOVE = 0.01
+SMALLEST_MOVE = 0.015
 """Millimetres. A shape leaves out whatever moves less."""
 BOUNCE, EYE_BOUNCE = 0.14, 0.4
 """Light bounces about, so no shadow is black. Eyes are kept bright, to look alive."""
@@ -33,6 +35,8 @@ LASH_LIFT = 1.6
 """How far the lashes of a shut lid come forward, to lie over the lower lid."""
 OWN_SHAPES = (JAW, "tongueOut")
 """The ARKit shapes that are made here, rather than taken from MakeHuman."""
+CHEEK_SHAPES = ("cheekSquint", "zygomatic")
+"""These push the cheek up against the corner of the eye."""
 JAW_SHIFTS = ("jawForward", "jawLeft", "jawRight")
 
 
@@ -112,19 +116,27 @@ def build_head(source: MakeHuman, person: Person) -> Head:
     carriers = {name: carry for name, (_, carry) in carried.items()}
     shapes = [
         *_arkit_shapes(source, skin, whole, carriers, points, frame).items(),
+        *_muscle_shapes(skin, whole, points, frame).items(),
         *rig.jaw_shapes(whole.vertices, whole.gather("on_jaw"), mouth, frame).items(),
         *((driver, whole.field(face=moves)) for driver, moves in lips.items()),
         *((driver, whole.field(tongue=m * frame.size)) for driver, m in tongue_shapes.items()),
         ((Ramp((VELUM,)),), whole.field(roof=velum * frame.size)),
     ]
-    columns = [moves for _, moves in shapes] + [
-        whole.field(face=m) for m in rig.nudge_shapes(mouth)
+    corners, crows_feet = (rig.smoother(face, points, c) for c in (rig.CORNERS, rig.CROWS_FEET))
+    columns = [
+        corners(crows_feet(moves) if driver[0].channels[0].startswith(CHEEK_SHAPES) else moves)
+        for driver, moves in shapes
     ]
+    columns += [whole.field(face=moves) for moves in rig.nudge_shapes(mouth)]
     upper_slit, lower_slit = skin.slits()
     look = _look(whole, skin, person, eye, frame)
     # Hair that no light reaches cannot be seen either, and would only slow the drawing.
     buried = (look.exposure[whole.triangles, 0] < BOUNCE + 0.03).all(axis=1)
     kept = ~(buried & (whole.triangle_parts == whole.parts.index("hair")))
+    # Where the two lips end in one point, the triangle between them has no area.
+    kept &= ~(
+        np.isin(whole.triangles, upper_slit).any(1) & np.isin(whole.triangles, lower_slit).any(1)
+    )
     return Head(
         rest=whole.vertices,
         triangles=whole.triangles[kept],
@@ -158,7 +170,6 @@ def _arkit_shapes(
 ) -> dict[Driver, Floats]:
     """MakeHuman's shapes at this head's size, carried on into the lining, the eyes and the jaw."""
     lining = whole.marks("face", "lining")
-    fade = 1 - np.append(np.zeros(len(WET_ROWS)), SPREAD)[:, None, None]
     on_jaw = whole.gather("on_jaw")[:, None]
     on_jaw[np.unique(whole.of_parts("tongue"))] = 1
     shapes = {}
@@ -167,10 +178,10 @@ def _arkit_shapes(
         moves = whole.field(
             face=skin.smoothing @ target, **{k: c @ target for k, c in carriers.items()}
         )
-        moves[lining] = moves[skin.loops[0]] * fade
+        moves[lining] = moves[skin.loops[0]] * FADE
         if name in JAW_SHIFTS:
             jaw = on_jaw * moves[points["2.1"]]
-            moves[lining] += jaw[lining] * (1 - fade)
+            moves[lining] += jaw[lining] * (1 - FADE)
             moves[lining.max() + 1 :] += jaw[lining.max() + 1 :]
         elif name.startswith("eyeBlink"):
             top, bottom = (
@@ -186,8 +197,23 @@ def _arkit_shapes(
     return shapes
 
 
+def _muscle_shapes(
+    skin: Skin, whole: Assembly, points: dict[str, int], frame: OralFrame
+) -> dict[Driver, Floats]:
+    lining = whole.marks("face", "lining")
+    shapes = {}
+    for channel, moves in (
+        Musculature(whole.vertices, whole.of_parts("skin"), points).shapes().items()
+    ):
+        strongest = whole.field(face=moves[: len(skin.vertices)]) * MUSCLES[channel]
+        strongest[lining] = strongest[skin.loops[0]] * FADE
+        driver = Ramp((channel,), (0.0, MUSCLES[channel]))
+        shapes[driver,] = rig.off_the_teeth(whole.vertices, strongest, lining, frame)
+    return shapes
+
+
 def _points(whole: Assembly, skin: Skin, frame: OralFrame) -> dict[str, int]:
-    normals = vertex_normals(whole.vertices, whole.triangles)[: len(skin.vertices)]
+    normals = normals_and_areas(whole.vertices, whole.triangles)[: len(skin.vertices), :3]
     eyeball = whole.pieces["l_eye"].vertices
     points = find_landmarks(skin, normals, whole.marks("face", "ears"), eyeball, frame.size)
     marked = {
@@ -204,8 +230,8 @@ def _points(whole: Assembly, skin: Skin, frame: OralFrame) -> dict[str, int]:
     } | {name: ("tongue", name) for name in ("6.1", "6.2", "6.3", "6.4")}
     points |= {name: int(whole.marks(*mark)[0]) for name, mark in marked.items()}
     hair = np.unique(whole.of_parts("hair"))
-    over_crown = whole.vertices[points["11.4"]] + [0, 30, 0]
-    points["11.5"] = int(hair[np.linalg.norm(whole.vertices[hair] - over_crown, axis=1).argmin()])
+    off_crown = (whole.vertices[hair] - whole.vertices[points["11.4"]] - [0, 30, 0]) * [8, 1, 1]
+    points["11.5"] = int(hair[np.linalg.norm(off_crown, axis=1).argmin()])
     return points | {"7.1": whole.starts["pivot"]}
 
 
@@ -267,7 +293,7 @@ def _look(whole: Assembly, skin: Skin, person: Person, eye: Floats, frame: OralF
     """Shadows are cast with the jaw a little open, as it mostly is in speech."""
     on_jaw, inside = whole.gather("on_jaw")[:, None], whole.gather("inside")
     posed = (whole.vertices + on_jaw * frame.jaw_moves(whole.vertices, 0.25)).astype(np.float32)
-    normals = vertex_normals(posed, whole.triangles)
+    normals = normals_and_areas(posed, whole.triangles)[:, :3]
     outer = exposure(posed, whole.of_parts("skin", "lining", "eyes", "hair", "collar"), normals)
     dental = whole.of_parts("upper_teeth", "lower_teeth", "upper_gum", "lower_gum")
     inner = np.ones((len(posed), 1))
@@ -276,6 +302,7 @@ def _look(whole: Assembly, skin: Skin, person: Person, eye: Floats, frame: OralF
     bounce[whole.of_parts("eyes")] = EYE_BOUNCE
     outer = bounce + (1 - bounce) * outer
     atlas = texture.paint_texture(skin.vertices, person, eye)
+    wrinkles = texture.paint_wrinkles(skin.vertices, person, eye)
     return Look(
         colours=whole.gather("colours", 3).clip(0, 1).astype(np.float16),
         finish=whole.gather("finish", 3).astype(np.float16),
@@ -283,6 +310,7 @@ def _look(whole: Assembly, skin: Skin, person: Person, eye: Floats, frame: OralF
         inside=inside.astype(np.float16),
         solidity=whole.gather("solidity").astype(np.float16),
         uv=whole.gather("uv", 2),
-        patterned=texture.patterned(atlas, whole.gather("uv", 2)),
+        patterned=texture.patterned(atlas * wrinkles[..., None], whole.gather("uv", 2)),
         texture=texture.encode(atlas),
+        wrinkles=texture.encode(wrinkles),
     )

@@ -6,7 +6,7 @@ from scipy.spatial import KDTree
 from mimika.arrays import Floats, smoothstep
 from mimika.face.membrane import Membrane
 from tools.heads import texture
-from tools.heads.lining import SPREAD, WET_ROWS, build_lining
+from tools.heads.lining import FADE, WET_ROWS, build_lining
 from tools.heads.makehuman import MakeHuman
 from tools.heads.meshes import PLAIN_UV, Piece, grid_quads, mix, noise, numbered, rgb, triangulate
 from tools.heads.oral import OralFrame
@@ -53,8 +53,7 @@ def build_face(
 
     lip = (row >= -len(WET_ROWS)) & (row <= RED_ROWS - 2)
     on_jaw = _jaw_shares(vertices, parts["skin"], side * lip, across, person.mouth_size)
-    spread = np.append(np.zeros(len(WET_ROWS)), SPREAD)[:, None]
-    on_jaw[inner] = on_jaw[skin.loops[0]] * (1 - spread) + lowness * spread
+    on_jaw[inner] = lowness + (on_jaw[skin.loops[0]] - lowness) * FADE[..., 0]
     from_mouth = np.hypot(vertices[:, 1] + 12, (vertices[:, 2] + 40) * 0.75) / frame.size
     return Piece(
         vertices,

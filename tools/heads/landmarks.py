@@ -3,18 +3,9 @@
 import numpy as np
 
 from mimika.arrays import Floats, Integers, Mask
+from mimika.face.mpeg4 import MIRRORED
 from tools.heads import texture
 from tools.heads.skin import CORNER, RED_ROWS, Skin
-
-MIRRORED = {
-    "2.4": "2.5", "2.6": "2.7", "2.8": "2.9", "2.11": "2.12", "2.13": "2.14",
-    "3.1": "3.2", "3.3": "3.4", "3.7": "3.12", "3.9": "3.10", "3.11": "3.8", "3.13": "3.14",
-    "4.1": "4.2", "4.3": "4.4", "4.5": "4.6", "5.1": "5.2", "5.3": "5.4",
-    "8.3": "8.4", "8.5": "8.6", "8.7": "8.8", "8.10": "8.9",
-    "9.1": "9.2", "9.5": "9.4", "9.7": "9.6", "9.13": "9.14",
-    "10.1": "10.2", "10.3": "10.4", "10.5": "10.6", "10.7": "10.8", "10.9": "10.10", "11.3": "11.2",
-}  # fmt: skip
-"""Each point on the face's left, and its twin on the right."""
 
 
 def find_landmarks(

@@ -9,6 +9,8 @@ WET_ROWS = ((1.2, 0.2), (2.3, 0.9), (3.0, 2.2))
 """The lip's inner edge: millimetres in towards the teeth, and away from the other lip."""
 SPREAD = np.array([0.06, 0.16, 0.32, 0.52, 0.76, 1.0, 1.0])
 """How far each later row has gone from the lip to the fold. The last one tucks into the gum."""
+FADE = 1 - np.append(np.zeros(len(WET_ROWS)), SPREAD)[:, None, None]
+"""The share of the slit's motion that each row takes."""
 FOLD_HEIGHTS = (14.5, -14.5)
 REAR_ANGLE = np.radians(122)
 CLEARANCE = 1.5

@@ -20,6 +20,7 @@ class Person:
     hairstyle: str
     brow_weight: float
     lash_length: float
+    wrinkle_depth: float
 
 
 FRIENDLY = {
@@ -70,6 +71,7 @@ PEOPLE = {
         hairstyle="bob",
         brow_weight=1.0,
         lash_length=1.0,
+        wrinkle_depth=1.0,
     ),
     "man": Person(
         build=FRIENDLY
@@ -98,6 +100,7 @@ PEOPLE = {
         hairstyle="curls",
         brow_weight=1.35,
         lash_length=0.6,
+        wrinkle_depth=1.3,
     ),
     "child": Person(
         build=FRIENDLY
@@ -126,5 +129,6 @@ PEOPLE = {
         hairstyle="bunches",
         brow_weight=0.85,
         lash_length=0.85,
+        wrinkle_depth=0.7,
     ),
 }

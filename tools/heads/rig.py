@@ -1,9 +1,13 @@
 """The shapes of the lips and the jaw on an assembled head."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
 from mimika.arrays import Floats, Integers, smoothstep
 from mimika.face.lip_shapes import LIP_SHAPES, Mouth, rounding_open
+from mimika.face.membrane import Slack
 from mimika.face.shapes import Driver, Ramp, in_between
 from mimika.motion.channels import JAW
 from tools.heads import teeth
@@ -12,13 +16,25 @@ from tools.heads.meshes import Piece
 from tools.heads.oral import OralFrame, dental_wall, from_polar, to_polar
 from tools.heads.skin import Skin
 
+
+class Crease(NamedTuple):
+    """Where a shape's moves are evened out, since the tiny triangles there would fold."""
+
+    points: tuple[str, ...]
+    spread: float
+    zone: tuple[float, float]
+    """The distances from those feature points at which the evening begins, and is whole."""
+
+
 JAW_KNOTS = (0.0, 0.5, 1.0)
 LIP_KNOTS = {"lips_round": (0.0, 0.5, 1.0), "lips_pout": (0.0, 0.5, 1.0)}
 """In-betweens, for the shapes in which the slab swings far."""
 LIP_REACH = np.array([54.0, 36.0])
 NOSE_BASE, CHIN_FOLD = 17.0, 18.0
-JAW_NARROWING = 0.09
+JAW_NARROWING = 0.04
 """The share by which the corners draw in when the jaw is fully open."""
+CORNERS = Crease(("2.4", "2.5", "3.7", "3.12"), spread=1.4, zone=(10.5, 5.0))
+CROWS_FEET = Crease(("3.7", "3.12"), spread=3.0, zone=(20.0, 12.0))
 LEAST_CLEARANCE = 1.0
 
 
@@ -72,6 +88,20 @@ def jaw_shapes(
         + narrowing * opening
         for opening in JAW_KNOTS[1:]
     }
+
+
+def smoother(face: Piece, points: dict[str, int], crease: Crease) -> Callable[[Floats], Floats]:
+    """A function that evens out (n, 3) moves round a crease."""
+    slack = Slack(face.vertices, np.vstack(list(face.parts.values())), crease.spread)
+    corners = face.vertices[[points[name] for name in crease.points]]
+    distance = np.linalg.norm(face.vertices[:, None] - corners, axis=-1).min(axis=1)
+    share = smoothstep(*crease.zone, distance)[:, None]
+
+    def smooth(moves: Floats) -> Floats:
+        skin, rest = np.split(moves, [len(share)])
+        return np.vstack([skin + (slack.share(skin) - skin) * share, rest])
+
+    return smooth
 
 
 def nudge_shapes(mouth: Mouth) -> list[Floats]:

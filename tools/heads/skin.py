@@ -24,6 +24,8 @@ CORNER = 12
 """How many vertices along a loop the left corner is. Subdividing doubles it."""
 RED_ROWS = 12
 """How many subdivided loops from the slit the red ends."""
+LIP_BEVEL = 0.12
+"""The least millimetres by which each loop lies further from the other lip than the last."""
 
 UPPER_PROFILE = (
     (0, 0), (2.3, 0.35), (4.4, 1.3), (6.1, 2.7), (7.2, 4.4), (7.8, 6.1), (8, 7.4), (7.2, 9.2),
@@ -154,3 +156,13 @@ def _seal(skin: Skin) -> None:
     sealed = np.column_stack([x, *(np.interp(x, line[:, 0], axis) for axis in line.T[1:])])
     fade = smoothstep(8, 0, np.arange(len(skin.loops)))
     vertices[skin.loops] += (sealed - vertices[slit]) * fade[:, None, None]
+
+    # Near the corners MakeHuman's lips cross. Each row keeps a little further to its own side.
+    column = np.arange(len(slit))
+    from_corner = np.abs(np.minimum(column, len(column) - column) - 2 * CORNER)
+    rows = skin.loops[: RED_ROWS // 2 + 3]
+    height = vertices[rows, 1] - sealed[:, 1]
+    height -= height[:, [2 * CORNER]] * smoothstep(8, 0, from_corner)
+    least = LIP_BEVEL * np.arange(len(rows))[:, None]
+    change = sealed[:, 1] + skin.side * np.maximum(height * skin.side, least) - vertices[rows, 1]
+    vertices[rows, 1] += change * smoothstep(len(rows), 3, np.arange(len(rows)))[:, None]

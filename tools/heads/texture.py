@@ -11,7 +11,7 @@ from scipy.interpolate import CubicSpline, LinearNDInterpolator
 from scipy.ndimage import gaussian_filter, maximum_filter
 
 from mimika.arrays import Floats, Mask, Pixels, smoothstep
-from tools.heads.meshes import mix, noise, rgb
+from tools.heads.meshes import curve, mix, noise, rgb
 from tools.heads.people import Person
 
 WIDTH, SKIN_HEIGHT, STRIP_HEIGHT, HAIR_WIDTH = 1536, 1280, 384, 1056
@@ -29,6 +29,23 @@ HAIRLINE = CubicSpline(
     bc_type="clamped",
 )
 """Millimetres above the eyes, at each angle from the front."""
+
+
+WRINKLES = (
+    # Across the forehead.
+    (((0, 1.5), (0.45, 1.52), (1, 1.56), (1.6, 1.5)), 0.22),
+    (((0, 1.63), (0.45, 1.645), (1, 1.68), (1.55, 1.63)), 0.22),
+    (((0, 1.76), (0.45, 1.77), (0.9, 1.79), (1.35, 1.76)), 0.16),
+    # Upright, between the brows.
+    (((0.13, 1.09), (0.15, 1.18), (0.18, 1.27), (0.21, 1.34)), 0.34),
+    # Over the nose, at the corner of the eye, and from the nose round the mouth.
+    (((0, 1.03), (0.12, 1.025), (0.26, 0.99)), 0.25),
+    (((0.1, 0.9), (0.25, 0.87), (0.4, 0.8)), 0.22),
+    (((1.58, 1.0), (1.72, 1.01), (1.88, 1.04)), 0.2),
+    (((1.55, 0.95), (1.7, 0.92), (1.85, 0.87)), 0.2),
+    (((0.62, 0.46), (0.85, 0.32), (1.08, 0.13), (1.15, -0.1)), 0.15),
+)
+"""Each line and its darkness, in shares of the eye's distance from the middle and the lips."""
 
 
 def azimuth(points: Floats, eye: Floats) -> Floats:
@@ -102,10 +119,33 @@ def _skin(skin: Floats, person: Person, eye: Floats) -> Floats:
     return mix(colours, darkening * 0.85, _brow(skin, person, eye))
 
 
+def _from_the_front(skin: Floats, eye: Floats) -> LinearNDInterpolator:
+    """Takes x and y on the left half of the face to texels."""
+    off_the_eye = np.linalg.norm(skin - eye, axis=1) > 19
+    face = skin[(skin[:, 2] > eye[2] - 25) & off_the_eye & (skin[:, 0] >= 0)]
+    return LinearNDInterpolator(face[:, :2], skin_uv(face, eye) * [WIDTH, HEIGHT])
+
+
+def paint_wrinkles(skin: Floats, person: Person, eye: Floats) -> Floats:
+    """A grey picture like the atlas, dark along the lines in which squeezed skin folds."""
+    to_texels = _from_the_front(skin, eye)
+    depth = np.zeros((HEIGHT, WIDTH))
+    for line, darkness in WRINKLES:
+        u, v = to_texels(curve(line, 400) * eye[:2]).T
+        taper = np.linspace(0 if line[0][0] else 1, 2, len(u))
+        seen = np.isfinite(u)
+        np.maximum.at(
+            depth,
+            (v[seen].astype(int), u[seen].astype(int)),
+            darkness * np.sin(taper * np.pi / 2)[seen] ** 0.6,
+        )
+    soft = 2.4 * gaussian_filter(depth, 2.4) + 10 * gaussian_filter(depth, 8)
+    return 1 - person.wrinkle_depth * soft
+
+
 def _brow(skin: Floats, person: Person, eye: Floats) -> Floats:
     """How much of each texel the brow's hairs cover."""
-    around = skin[(skin[:, 2] > eye[2] - 25) & (skin[:, 1] > eye[1] + 6) & (skin[:, 0] >= 0)]
-    to_texels = LinearNDInterpolator(around[:, :2], skin_uv(around, eye) * [WIDTH, HEIGHT])
+    to_texels = _from_the_front(skin, eye)
     random = np.random.default_rng(7)
     count, fine = int(750 * person.brow_weight), 3
     share, offset = random.random(count) ** 1.1, random.normal(0, 0.4, count).clip(-0.9, 0.9)

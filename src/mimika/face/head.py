@@ -28,6 +28,7 @@ SHAPE_STEP = 1 / 512
 """Shapes are stored as 16-bit counts of this many millimetres."""
 BLOCK_VALUES = 2_000_000
 """Frames are posed in blocks of about this many numbers, which bounds the memory."""
+WHOLE = slice(None)
 
 
 class Pose(NamedTuple):
@@ -59,6 +60,8 @@ class Look:
     """(n,): False where the texture is white all round the vertex, and need not be read."""
     texture: Pixels
     """The bytes of an image file, whose colours multiply those of the vertices."""
+    wrinkles: Pixels
+    """The bytes of a grey image of the same size, which darkens skin as far as it is squeezed."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +112,7 @@ class Head:
         frames = (frame for block in self._blocks(motion, None) for frame in block)
         return map(Pose, frames, np.column_stack([motion[name] for name in HEAD_TURN]))
 
-    def turned(self, pose: Pose, subset: Integers | slice = slice(None)) -> Floats:
+    def turned(self, pose: Pose, subset: Integers | slice = WHOLE) -> Floats:
         """The vertices of a pose, or a subset of them, with the head turned on the neck."""
         (cx, cy, cz), (sx, sy, sz) = np.cos(pose.turn), np.sin(pose.turn)
         pitch = np.array([[1, 0, 0], [0, cx, -sx], [0, sx, cx]])

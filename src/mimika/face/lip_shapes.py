@@ -60,7 +60,8 @@ class Mouth:
         """(n, 3): where each vertex lies from the point of the slit that is level with it in x."""
         x = self.vertices[:, 0]
         nearest = [np.interp(x, self.slit[:, 0], axis) for axis in self.slit.T]
-        return self.vertices - np.stack(nearest, axis=-1)
+        offsets: Floats = self.vertices - np.stack(nearest, axis=-1)
+        return offsets
 
     def drag(self, moves: Floats) -> Floats:
         """Move the lips by their rows of an (n, 3) field, and let the skin follow."""
@@ -84,7 +85,7 @@ class Mouth:
         return np.stack(moves, axis=-1)
 
     def superficial(self, effort: float, red_turn: float = RED_TURN) -> Floats:
-        """The (n, 3) moves of the superficial layer. 1 is fully contracted, and below 0 stretched."""
+        """The (n, 3) moves of the superficial layer. At 1 it is contracted; below 0, stretched."""
         moves = np.zeros_like(self.vertices)
         half_width, corner_depth = self.slit[-1, 0], self.slit[-1, 2]
         wet = smoothstep(0, -WET_DEPTH * self.scale, self.from_slit[:, 2])[:, None]
@@ -124,7 +125,7 @@ def rounding(mouth: Mouth, amount: float) -> Floats:
     muscle = mouth.superficial(0.56 * amount) + mouth.deep(0.33 * amount)
     # The ring draws any smile out of the slit, and pulls the upper lip down over the teeth.
     muscle[:, 1] -= amount * (mouth.vertices[:, 1] - mouth.from_slit[:, 1] + 1.3 * mouth.scale)
-    return mouth.drag(muscle + mouth.round_opening(0.6, middle=1.6 * amount, sides=4.6 * amount))
+    return mouth.drag(muscle + mouth.round_opening(0.52, middle=1.6 * amount, sides=4.6 * amount))
 
 
 def rounding_open(mouth: Mouth) -> Floats:
@@ -141,7 +142,7 @@ def pouting(mouth: Mouth, amount: float) -> Floats:
 
 def spreading(mouth: Mouth, amount: float) -> Floats:
     """The corners are stretched back along the teeth, which the lips' middle stays in front of."""
-    moves = mouth.superficial(-0.2 * amount) + mouth.deep(-0.15 * amount)
+    moves = mouth.superficial(-0.25 * amount) + mouth.deep(-0.2 * amount)
     moves[:, 2] *= 0.15 + 0.85 * mouth.across**2
     moves[:, 1] += 1.2 * amount * mouth.scale * mouth.across**2
     return mouth.drag(moves)

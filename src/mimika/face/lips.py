@@ -57,11 +57,13 @@ class Catenary:
         return float(self.depth(np.array(self.half_width)))
 
     def depth(self, across: Floats) -> Floats:
-        return self.height + self.a * (1 - np.cosh(across / self.a))
+        depth: Floats = self.height + self.a * (1 - np.cosh(across / self.a))
+        return depth
 
     def share_at(self, across: Floats) -> Floats:
         """How far along the edge a place is, from -1 at one corner to 1 at the other."""
-        return np.clip(self.a * np.sinh(across / self.a) / self.half_length, -1, 1)
+        share: Floats = np.clip(self.a * np.sinh(across / self.a) / self.half_length, -1, 1)
+        return share
 
     def across_at(self, share: Floats) -> Floats:
         return self.a * np.arcsinh(share * self.half_length / self.a)

@@ -12,8 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mimika.arrays import Floats
-from mimika.motion.channels import TONGUE_BODY, TONGUE_TIP
+from mimika.motion.channels import JAW, TONGUE_BODY, TONGUE_TIP
 from mimika.motion.curves import Motion
+
+_ROOM_FOR_THE_TONGUE = ((0.0, 0.4), (0.0, 0.32))
+"""As the tongue comes out this far, the jaw opens at least this far."""
 
 
 class Ramp(NamedTuple):
@@ -55,6 +58,8 @@ def _within_reach(motion: Motion) -> dict[str, Floats]:
     for rivals in (TONGUE_BODY, TONGUE_TIP):
         shares = np.clip([motion[channel] for channel in rivals], 0, 1)
         curves.update(zip(rivals, shares / np.maximum(shares.sum(axis=0), 1), strict=True))
+    if "tongueOut" in curves:
+        curves[JAW] = np.maximum(motion[JAW], np.interp(curves["tongueOut"], *_ROOM_FOR_THE_TONGUE))
     curves["lip_bite"] = lip_contacts(motion)[1]
     return curves
 

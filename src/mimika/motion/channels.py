@@ -10,7 +10,7 @@ JAW = "jawOpen"
 LIPS = (
     "lips_round",  # a small round opening, pushed forward, as in /u/: 16 mm narrower
     "lips_pout",  # pushed forward and turned out, as in /ʃ/: 6 mm narrower, 3 mm more open
-    "lips_spread",  # corners drawn back, as in /i/: 8 mm wider
+    "lips_spread",  # corners drawn back, as in /i/: 10 mm wider
     "lips_press",  # the red turned in and thinned, as in /p/
     "upper_lip_raise",  # 4 mm up, baring the upper teeth
     "lower_lip_drop",  # 5 mm down, baring the lower teeth

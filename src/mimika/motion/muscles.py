@@ -20,6 +20,9 @@ STRONGEST = {
 }
 """Each paired muscle, with the contraction past which it pulls no further."""
 
+MINOR_SHARE = 0.4
+"""Waters' one depressor is our major one, and this much of our minor one."""
+
 ORBICULARIS_ORIS = "orbicularis_oris"
 MUSCLES = {f"{name}_{side}": most for name, most in STRONGEST.items() for side in ("left", "right")}
 MUSCLES[ORBICULARIS_ORIS] = 4.0

@@ -1,11 +1,11 @@
-"""Light at the vertices: a soft studio outside, and inside the mouth what comes through the lips."""
+"""Light at the vertices: a soft studio outside, and in the mouth what comes through the lips."""
 
 import numpy as np
 
 from mimika.arrays import Floats, Integers, unit
 from mimika.render.kernel import f32, kernel, u32
 from mimika.render.lanes import Lanes, greatest, lanes, least, load, root, store
-from mimika.render.raster import COLOUR, GLINT, SHADED_COLUMNS
+from mimika.render.raster import COLOUR, GLINT, PLACE, SHADED_COLUMNS
 
 DIRECTIONS = unit(np.array([[0.42, 0.45, 0.8], [-0.7, -0.02, 0.7], [-0.7, 0.45, -0.55]])).astype(
     "f4"
@@ -20,14 +20,17 @@ SOAK = (0.45, 0.24, 0.18)
 BLEED = (0.7, 0.2, 0.05)
 """How much of each colour creeps into the edge of a shadow."""
 
+SQUEEZE = (0.05, 0.11)
+"""Wrinkles begin when skin has lost the first share of its area, and deepen over the second."""
+
 HALF_LIT = 0.11
 """The share of a point's sky that the open lips must fill to give it half of `MOUTH_LIGHT`."""
 MOUTH_LIGHT = 1.35
 
 
-def vertex_normals(vertices: Floats, triangles: Integers) -> Floats:
-    """(n, 3) unit normals, each triangle counting by its area."""
-    normals = np.zeros_like(vertices)
+def normals_and_areas(vertices: Floats, triangles: Integers) -> Floats:
+    """(n, 4): each vertex's unit normal, and twice the area of the triangles round it."""
+    normals = np.zeros((len(vertices), 4), np.float32)
     add_normals(vertices, triangles, normals)
     return normals
 
@@ -39,14 +42,13 @@ def add_normals(vertices: Floats, triangles: Integers, normals: Floats) -> None:
         ax, ay, az = vertices[a, 0], vertices[a, 1], vertices[a, 2]
         bx, by, bz = vertices[b, 0] - ax, vertices[b, 1] - ay, vertices[b, 2] - az
         cx, cy, cz = vertices[c, 0] - ax, vertices[c, 1] - ay, vertices[c, 2] - az
+        normal = lanes(by * cz - bz * cy, bz * cx - bx * cz, bx * cy - by * cx, 0)
         for corner in (a, b, c):
-            normals[corner, 0] += by * cz - bz * cy
-            normals[corner, 1] += bz * cx - bx * cz
-            normals[corner, 2] += bx * cy - by * cx
+            store(normals, 4 * corner, load(normals, 4 * corner) + normal)
     for i in range(len(normals)):
         x, y, z = normals[i, 0], normals[i, 1], normals[i, 2]
-        scale = f32(1) / np.sqrt(x * x + y * y + z * z + f32(1e-20))
-        normals[i, 0], normals[i, 1], normals[i, 2] = x * scale, y * scale, z * scale
+        area = np.sqrt(x * x + y * y + z * z + f32(1e-20))
+        store(normals, 4 * i, lanes(x, y, z, area * area) / area)
 
 
 @kernel
@@ -61,7 +63,8 @@ def light(
 ) -> None:
     """Fill the colour and the highlight of each `shaded` vertex.
 
-    The columns of `surface` are those of a `Look`: colours, inside, finish and exposure.
+    The columns of `surface` are those of a `Look`: colours, inside, finish and exposure; then the
+    area at rest.
     `opening` is the (3, 4 k + 1) outline of the lips, ending where it starts. `lamps` are three
     directions, like `DIRECTIONS`. The rows of `mirror` are at right angles, and a surface that
     faces the last one mirrors the key light.
@@ -98,6 +101,8 @@ def light(
         strength = gloss * facing * (key * outside + through)
         glint = lanes(sharpness * off_x, sharpness * off_y, strength, 0)
         store(shaded, SHADED_COLUMNS * i + GLINT, glint)
+        squeeze = (f32(1) - normals[i, 3] / surface[i, 10] - f32(SQUEEZE[0])) * f32(1 / SQUEEZE[1])
+        shaded[i, PLACE + 3] = min(max(squeeze, f32(0)), f32(1))
 
 
 @kernel

@@ -26,9 +26,13 @@ COLOUR, GLINT, PLACE = 0, 4, 8
 """Where three groups of four columns start in a shaded vertex.
 
 They are red, green and blue times the opacity, and the opacity; how far the surface faces away from
-a highlight in x and y, and that highlight's strength; the texel's u and v, and 0 if it is white.
+a highlight in x and y, and that highlight's strength; the texel's u and v, 0 if it is white, and
+how far its wrinkle shows.
 """
 SHADED_COLUMNS = 12
+
+WRINKLE = (0.75, 1.05, 1.15)
+"""How much of each colour a wrinkle takes away. A shadow in skin is warm."""
 
 SAMPLE_X = (0.375, 0.875, 0.125, 0.625)
 SAMPLE_Y = (0.125, 0.375, 0.625, 0.875)
@@ -171,7 +175,7 @@ def paint(
     colours: Floats,
     picture: Pixels,
 ) -> None:
-    """Draw facets over a (height, width, 3) picture, with a (rows, columns, 4) texture.
+    """Draw facets over a (height, width, 3) picture, with a texture of RGB and wrinkles.
 
     A row goes through three short loops, which a processor runs faster than one long one.
     """
@@ -252,9 +256,12 @@ def _shade(
         )
 
     place, glint, colour = blend(PLACE), blend(GLINT), blend(COLOUR)
-    lit = colour * (
-        _texel(texture, place[0], place[1]) if place[2] > 0 else lanes(255, 255, 255, 255)
-    )
+    texel = lanes(255, 255, 255, 255)
+    if place[2] > 0:
+        texel = _texel(texture, place[0], place[1])
+        shadow = place[3] * (f32(1) - texel[3] * f32(1 / 255))
+        texel = texel * (lanes(1, 1, 1, 0) - lanes(*WRINKLE, 0) * shadow) + lanes(0, 0, 0, 255)
+    lit = colour * texel
     spread = f32(1) + glint[0] * glint[0] + glint[1] * glint[1]
     shine = min(glint[2] / (spread * spread), f32(1))
     return lit + (255 * colour[3] - lit) * shine

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from mimika.arrays import Floats, Integers, Pixels, unit
-from mimika.face.head import Head, Pose
+from mimika.face.head import WHOLE, Head, Pose
 from mimika.render import lighting, raster
 from mimika.render.section import draw_sections
 from mimika.render.views import CLEAR, VIEWS, Layer
@@ -50,10 +50,12 @@ class Shot:
         if self.view.x_ray:
             exposure = np.where(inside[:, None] > 0, np.maximum(exposure[:, :1], 0.6), exposure)
             inside = np.zeros_like(inside)
-        surface = np.column_stack([look.colours, inside, look.finish, exposure])
+        areas = lighting.normals_and_areas(head.rest, head.triangles)[:, 3]
+        surface = np.column_stack([look.colours, inside, look.finish, exposure, areas])
         self._surface = surface.astype(np.float32)
 
-        self._texture = _decode(look.texture, shrink=TEXTURE_DETAIL / self.pixels_per_mm)
+        shrink = TEXTURE_DETAIL / self.pixels_per_mm
+        self._texture = np.dstack([_decode(file, shrink) for file in (look.texture, look.wrinkles)])
         self._unlit = np.zeros((len(head.rest), raster.SHADED_COLUMNS), np.float32)
         size = np.array(self._texture.shape[1::-1])
         texels = np.clip(look.uv * size - 0.5, 0.01, size - 1.01)
@@ -65,7 +67,7 @@ class Shot:
         """The (height, width, 3) sRGB picture of a pose."""
         vertices = self._place(pose)
         screen = self.project(vertices)
-        normals = lighting.vertex_normals(vertices, self.head.triangles)
+        normals = lighting.normals_and_areas(vertices, self.head.triangles)
         opening = np.ascontiguousarray(vertices[self._opening].T)
         shaded = self._unlit.copy()
         lighting.light(vertices, normals, self._surface, opening, self._lamps, self._mirror, shaded)
@@ -95,7 +97,7 @@ class Shot:
         x, y = self.width / 2 + right * zoom, self.height / 2 - up * zoom
         return np.column_stack([x, y, near + CAMERA_DISTANCE])
 
-    def _place(self, pose: Pose, subset: Integers | slice = slice(None)) -> Floats:
+    def _place(self, pose: Pose, subset: Integers | slice = WHOLE) -> Floats:
         return pose.vertices[subset] if self.view.steady else self.head.turned(pose, subset)
 
     def _select(self, layer: Layer) -> raster.Sheet:
@@ -110,7 +112,7 @@ class Shot:
         opacity = layer.opacity
         if opacity == 1 and layer.tint == CLEAR:
             return shaded
-        edge_on = (1 - np.abs(normals @ self._axes[2])) ** 2
+        edge_on = (1 - np.abs(normals[:, :3] @ self._axes[2])) ** 2
         solid = opacity + (1 - opacity) * np.maximum(edge_on * 0.8, self.head.look.solidity)
         tinted = shaded.copy()
         tinted[:, raster.COLOUR : raster.COLOUR + 4] *= solid[:, None] * [*layer.tint, 1]
@@ -137,6 +139,6 @@ def _outline(head: Head) -> Integers:
 
 
 def _decode(file: Pixels, shrink: float) -> Pixels:
-    """A texture as RGBX, shrunk to suit the picture so that fine hair does not shimmer."""
+    """A texture, shrunk to suit the picture so that fine hair does not shimmer."""
     image = Image.open(io.BytesIO(file.tobytes())).reduce(int(np.clip(shrink, 1, 8)))
-    return np.array(image.convert("RGBX"))
+    return np.array(image)
