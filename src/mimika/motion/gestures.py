@@ -25,7 +25,7 @@ class Gesture:
 
 
 def both_sides(**values: float) -> dict[str, float]:
-    """A face that is the same on the left and the right, from muscles or ARKit names without one."""
+    """A face that is the same on both sides, from names of muscles or ARKit shapes with none."""
     return {
         name + side: value
         for name, value in values.items()

@@ -5,7 +5,9 @@ from dataclasses import replace
 from mimika.errors import MimikaError, nearest
 from mimika.motion.gestures import Gesture, both_sides
 
-BROWS_UP = both_sides(frontalis_inner=1.3, frontalis_major=0.5, frontalis_outer=0.8, secondary_frontalis=0.3)
+BROWS_UP = both_sides(
+    frontalis_inner=1.3, frontalis_major=0.5, frontalis_outer=0.8, secondary_frontalis=0.3
+)
 BROWS_FURROWED = both_sides(lateral_corrugator=2.0, browDown=0.45)
 
 _QUICK = Gesture({}, 0, 0, "grammar", onset=0.12, release=0.16)
@@ -13,16 +15,31 @@ _QUICK = Gesture({}, 0, 0, "grammar", onset=0.12, release=0.16)
 
 MARKERS = {
     # Brows up, eyes wide, and the head towards the one who is asked.
-    "yes-no-question": replace(_QUICK, face=BROWS_UP | both_sides(eyeWide=0.6, eyeLookUp=0.22) | {"head_pitch": 0.11}),
+    "yes-no-question": replace(
+        _QUICK, face=BROWS_UP | both_sides(eyeWide=0.6, eyeLookUp=0.22) | {"head_pitch": 0.11}
+    ),
     # Brows down and together, eyes narrowed, and the head tilted forward.
-    "wh-question": replace(_QUICK, face=BROWS_FURROWED | both_sides(eyeSquint=0.45, eyeLookUp=0.15) | {"head_pitch": 0.08, "head_roll": 0.08}),
+    "wh-question": replace(
+        _QUICK,
+        face=BROWS_FURROWED
+        | both_sides(eyeSquint=0.45, eyeLookUp=0.15)
+        | {"head_pitch": 0.08, "head_roll": 0.08},
+    ),
     # A shake of the head, over a slight frown and turned-down corners.
-    "negation": replace(_QUICK, face=both_sides(lateral_corrugator=0.9, major_angular_depressor=0.6, inner_labi_nasi=0.5), swing={"head_yaw": 0.15}),
+    "negation": replace(
+        _QUICK,
+        face=both_sides(lateral_corrugator=0.9, major_angular_depressor=0.6, inner_labi_nasi=0.5),
+        swing={"head_yaw": 0.15},
+    ),
     # A nod, over a slight smile.
-    "affirmation": replace(_QUICK, face=both_sides(zygomatic_major=0.35) | {"head_pitch": 0.04}, swing={"head_pitch": 0.08}),
+    "affirmation": replace(
+        _QUICK,
+        face=both_sides(zygomatic_major=0.35) | {"head_pitch": 0.04},
+        swing={"head_pitch": 0.08},
+    ),
     # Brows up as in a question, but the head back and the eyes at ease.
     "topic": replace(_QUICK, face=BROWS_UP | both_sides(eyeLookDown=0.2) | {"head_pitch": -0.11}),
-}  # fmt: skip
+}
 
 
 def marker(name: str, start: float, end: float, strength: float = 1.0) -> Gesture:
