@@ -94,6 +94,12 @@ def test_the_mouth_waits_in_a_gap_and_rests_in_a_pause():
     assert motion[JAW][round(1.75 * motion.fps)] > 0.1, "it opens before the sound starts"
 
 
+@pytest.mark.parametrize("lang", SENTENCES)
+def test_a_sentence_starts_and_ends_at_rest(lang):
+    motion = articulate(spoken(lang))
+    assert not any(motion[name][[0, -1]].any() for name in (JAW, *LIPS))
+
+
 def test_a_last_vowel_is_not_cut_short():
     motion = articulate(timed("m a", length=0.2))
     assert motion[JAW][round(0.9 * motion.fps)] > 0.1
@@ -138,7 +144,7 @@ def test_cues_tell_apart_what_lips_cannot():
 
 def test_the_velum_opens_for_nasals_alone():
     assert min(at("a m a", 1, VELUM), at("t ɐ̃ t", 1, VELUM, length=0.15)) > 0.5
-    assert max(at("a b a", 1, VELUM), at("a n t a", 2, VELUM)) < 0.15
+    assert max(at("a b a", 1, VELUM), at("a n t a", 2, VELUM), at("a m p", 2, VELUM)) < 0.15
 
 
 def test_cheeks_fill_on_p_and_b():

@@ -78,7 +78,7 @@ def test_diacritics_change_one_feature():
     assert one("lʲ").secondary == one("tsʲ").secondary == one("tʲsʲ").secondary == "palatal"
     assert one("ɫ") == one("lˠ") and one("ɚ") == one("ə˞")
     assert one("e").height > one("e̞").height > one("ɛ").height
-    assert one("ˈmá˥"[2:]) == one("a")
+    assert one("ˈá˥") == one("a")
     assert all(one(vowel).is_vowel for vowel in "ɿʅᵻ")
 
 

@@ -57,7 +57,8 @@ def test_the_ukrainian_visemes_have_faces():
 
 @pytest.mark.parametrize("name", HEADS)
 def test_ukrainian_sounds_are_nearest_to_their_own_viseme(name):
-    head, faces, (groups, frames) = load_head(name), ukrainian_faces(), story()
+    head, (groups, frames) = load_head(name), story()
+    faces = {group: face for group, face in ukrainian_faces().items() if group != "rest"}
     assert set(groups) == set(GROUPS)
     parts = lips_of(head), vertices_of(head, "tongue")
     distances = sum(mean_squares(head, frames, Motion.still(*faces.values()), p) for p in parts)
@@ -97,4 +98,4 @@ def test_rounding_starts_early():
         corners = head.vertices(motion, np.array([head.points["8.3"], head.points["8.4"]]))
         widths.append(np.ptp(corners[[middle(motion, p) for p in speech.phones], :, 0], axis=1))
     during_g, during_l, _ = np.subtract(*widths)
-    assert during_g > 2 and during_l > 6, "millimetres narrower"
+    assert during_g > 3 and during_l > 8, "millimetres narrower"

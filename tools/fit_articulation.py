@@ -17,6 +17,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.optimize import least_squares
+from scipy.stats import zscore
 
 from mimika.face.head import HEADS, load_head
 from mimika.face.mpeg4 import measure_faps
@@ -31,9 +32,13 @@ from mimika.speech.timeline import Speech
 SEEN_GROUPS = ("jaw", "parting", "rounding")
 CLIP_SPACING = 5.0  # seconds from one clip's start to the next, when they are laid end to end
 
+# This share of one frame's error is still there in the next. Taking it out (generalised least
+# squares) fits the movements, which a reader follows, and not the slow drift of the tracker.
+PERSISTENCE = 0.4
+
 # One speaker has habits of his own, so a number pays to leave what phonetics expects: moving it by
 # its leeway must gain `PRICE` in correlation.
-PRICE = 5e-5
+PRICE = 3e-5
 FARTHEST = 4.0  # leeways
 JAW_LEEWAY = 0.04
 LIP_LEEWAY = 0.1
@@ -52,15 +57,16 @@ LIMITS = {
     "open_front": {JAW: (0.54, 0.66), "lips_spread": (0, 0.35)},
     "open_back": {JAW: (0.58, 0.66), "jaw": (1.3, 4), "lips_spread": (0, 0.2)},
     # His English hardly rounds /u/ and /o/. Other languages do.
-    "close_rounded": {JAW: (0.11, 0.18), "lips_round": (0.6, 1), "rounding": (0.7, 3)},
+    "close_rounded": {JAW: (0.11, 0.18), "lips_round": (0.6, 0.8), "rounding": (0.7, 3)},
     "mid_rounded": {JAW: (0.28, 0.45), "lips_round": (0.45, 0.8), "rounding": (0.7, 3)},
     "open_rounded": {"lips_round": (0.3, 0.6)},
     "palatal": {JAW: (0.05, 0.12)},  # a glide is closer than its vowel
     # Nothing but a closure may look like one, and the lips' own sounds must not look like /w/.
     "labialised": {JAW: (0.08, 0.2), "lips_close": (0, 0.45), "rounding": (1, 4)},
     "rhotic": {"lips_close": (0, 0.45), JAW: (0.1, 0.3)},
-    "bilabial": {"lips_close": (0, 0.6), "lips_round": (0, 0.25)},
-    "labiodental": {JAW: (0.08, 0.14), "lips_round": (0, 0.25)},
+    # Nor may they hold the jaw so firmly that the vowel between two of them cannot open.
+    "bilabial": {"lips_close": (0, 0.6), "lips_round": (0, 0.25), "jaw": (0.5, 1.5)},
+    "labiodental": {JAW: (0.08, 0.14), "lips_round": (0, 0.25), "jaw": (0.5, 1.5)},
     # He says /f/ for /θ/. The teeth and the tongue's tip must show.
     "dental": {JAW: (0.24, 0.34), "upper_lip_raise": (0.2, 1), "lower_lip_drop": (0.2, 1),
                "lips_round": (0, 0.2)},
@@ -74,7 +80,7 @@ LIMITS = {
     # Rounding starts early, a closure lasts, and a last vowel is not cut short.
     "jaw": {"after": (0.02, 0.05)},
     "rounding": {"before": (0.055, 0.1), "lead": (0.005, 0.04)},
-    "peak": {"approach": (0.2, 0.3), "release": (0.1, 0.3)},
+    "peak": {"release": (0.1, 0.3)},
     "closure": {"begin": (0, 0.15), "end": (0.58, 0.9)},
     "bite": {"begin": (0, 0.25), "end": (0.7, 0.9)},
     "rest": {"begin": (0.11, 0.3), "approach": (0.1, 0.34), "end": (0.1, 0.3)},
@@ -120,7 +126,7 @@ def parameters() -> list[Parameter]:
     for row in ("closure", "bite"):
         free += [Parameter(row, column, TIME_LEEWAY, True) for column in ("approach", "release")]
         free += [Parameter(row, column, SHARE_LEEWAY) for column in ("begin", "end")]
-    free += [Parameter("peak", column, TIME_LEEWAY, True) for column in ("approach", "release")]
+    free.append(Parameter("peak", "release", TIME_LEEWAY, True))
     return free + [Parameter("rest", column, TIME_LEEWAY, True) for column in EXPECTED["rest"]]
 
 
@@ -155,17 +161,21 @@ class Corpus:
         self.lips = self.standardised(np.vstack([clip.lips[clip.spoken] for clip in clips]))
 
     def standardised(self, lips):
-        """Each clip's curves with a mean of 0 and a length of 1: their product is a correlation."""
-        firsts = np.cumsum(self.lengths) - self.lengths
-        means = np.add.reduceat(lips, firsts) / self.lengths[:, None]
-        centred = lips - np.repeat(means, self.lengths, axis=0)
-        return centred / np.repeat(np.add.reduceat(centred**2, firsts), self.lengths, axis=0) ** 0.5
+        """Shut lips are a true zero, but the tracked width drifts, and so is centred by clip."""
+        opening, width = lips.T
+        means = np.add.reduceat(width, np.cumsum(self.lengths) - self.lengths) / self.lengths
+        return zscore(np.c_[opening, width - np.repeat(means, self.lengths)])
 
     def misfit(self, tuning):
-        """Residuals whose squares sum to (1 - opening_r) + (1 - width_r)."""
+        """(frames, 2) residuals, whose squares sum to 1 - r for the opening and for the width."""
         curves = perform(self.score, self.times, tuning, groups=SEEN_GROUPS)
         difference = self.standardised(terms(curves) @ response()) - self.lips
-        return difference / np.sqrt(2 * len(self.lengths))
+        return difference / np.sqrt(2 * len(self.lips))
+
+    def surprises(self, tuning):
+        """The misfit of each frame that the frame before does not foretell."""
+        misfit = self.misfit(tuning)
+        return (misfit[1:] - PERSISTENCE * misfit[:-1]) / np.sqrt(1 - PERSISTENCE**2)
 
 
 def terms(curves):
@@ -192,15 +202,15 @@ def fit(corpus):
     free = parameters()
 
     def residuals(moves):
-        return np.r_[corpus.misfit(adjusted(changes(free, moves))).ravel(), PRICE**0.5 * moves]
+        return np.r_[corpus.surprises(adjusted(changes(free, moves))).ravel(), PRICE**0.5 * moves]
 
     def slopes(moves, step=0.02):
         here = residuals(moves)
-        return (
-            np.array([residuals(moves + step * way) - here for way in np.eye(len(free))]).T / step
-        )
+        there = np.array([residuals(moves + step * way) for way in np.eye(len(free))])
+        return (there - here).T / step
 
     bounds = np.array([parameter.bounds() for parameter in free]).T
+    # A start at exactly 0 would give the solver a first trust region of no size.
     found = least_squares(residuals, np.clip(0.5, *bounds), slopes, bounds, ftol=1e-3)
     return {
         row: {column: round(value, 3) for column, value in columns.items()}
@@ -213,6 +223,7 @@ def main():
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
     sys.path.insert(0, str(folder))
+    sys.dont_write_bytecode = True  # leave the folder as it is
     judge = import_module("judge")
     clips = judge.load_clips(folder)
     train, unseen = (
@@ -224,7 +235,7 @@ def main():
     FITTED_FILE.write_text(f'{{"version": {FITTED_VERSION}, "fitted": {{\n{rows}\n}}}}\n')
     for name, tuning in ("expected", EXPECTED), ("fitted", adjusted(fitted)):
         opening, width = 1 - (unseen.misfit(tuning) ** 2).sum(axis=0)
-        print(f"{name}, on the `same` split: opening_r {opening:.3f}, width_r {width:.3f}")
+        print(f"{name}, on the `same` split: r of opening {opening:.3f}, of width {width:.3f}")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,8 @@ from mimika.motion.tuning import EXPECTED, Tuning, fitted
 from mimika.speech.phonetics import Features
 from mimika.speech.timeline import Speech
 
-_STRESS_CARE = 0.5  # how far a stressed vowel goes from running speech to its careful posture
+_STRESSED = (JAW, "lips_round", "lips_pout")  # what stress enlarges, where care would
+_STRESS_CARE = 0.6  # how far it goes from running speech to the careful posture
 _BURST = (0.005, 0.070)  # seconds to rise and to fall: longer than the sound, to be seen
 _PUFF = (0.070, 0.050)  # the cheeks fill while the lips are shut, and empty as they part
 _PUFF_SIZE = 0.12
@@ -57,12 +58,14 @@ def perform(
     running, careful = (
         [target(kind, table) for kind in score.kinds] for table in (tuning, EXPECTED)
     )
-    hurry = [(1 - _STRESS_CARE * bool(kind.stressed)) * haste(clarity) for kind in score.kinds]
+    stressed = np.array([bool(kind.stressed) for kind in score.kinds])
 
     def aim(name: str) -> Floats:
         usual, full = (np.array([pose.get(name, 0.0) for pose in t]) for t in (running, careful))
+        if name in _STRESSED:
+            usual += _STRESS_CARE * stressed * np.maximum(full - usual, 0)
         size = vigour(clarity) if name in (JAW, *LIPS) else 1
-        aimed: Floats = size * (full + hurry * (usual - full))[score.index]
+        aimed: Floats = size * (full + haste(clarity) * (usual - full))[score.index]
         return aimed
 
     curves: Curves = {"lip_bite": np.zeros(len(times), np.float32)}

@@ -1,8 +1,9 @@
-"""Rules that no average may soften: lips shut, lip on teeth, tongue on its place, mouth at rest.
+"""Rules that no average may soften: the contacts, the least rounding, the mouth at rest.
 
 A rule keeps some channels within bounds while it is held, and eases in and out around that.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,15 @@ class Rule(NamedTuple):
     bounds: Bounds
 
 
-_CLOSURE = Rule("closure", {"lips_close": _FULL, "lip_bite": _NONE, JAW: (0.0, 0.22)})
+_CLOSURE = Rule(
+    "closure",
+    {
+        "lips_close": _FULL,
+        "lip_bite": _NONE,
+        "lips_press": (0.7, 1.0),  # which tells it from the mouth at rest
+        JAW: (0.0, 0.22),
+    },
+)
 _BITE = Rule(
     "bite",
     {
@@ -41,23 +50,32 @@ _BITE = Rule(
         "lips_pout": (0.0, 0.25),
     },
 )
-_PARTED = Rule("vowel", {"lips_close": (0.0, 0.1), "lips_press": (0.0, 0.1)})
+_PARTED = {"lips_close": (0.0, 0.1), "lips_press": (0.0, 0.1)}
+_LEAST_JAW = (0.3, 0.2)  # of an unrounded vowel that is open, and of one that is close
+_UNROUNDED = (0.0, 0.1)  # a front vowel throws off the rounding of its neighbours
+_FRONT = 0.4  # the backness below which a vowel is a front one
 _REST = Rule(
     "rest",
     dict.fromkeys((JAW, *LIPS, *LIP_CONTACTS, *TONGUE_BODY, *TONGUE_TIP), _NONE) | {VELUM: _FULL},
 )
-_BETWEEN_TEETH = (0.26, 0.36)  # the jaw that lets the tip of /θ/ show
+_BETWEEN_TEETH = {JAW: (0.26, 0.36), "lips_close": _NONE}  # room for the tip of /θ/ to show
 _HISSING = (0.0, 0.14)  # the jaw that keeps the teeth in the jet of /s/ and /ʃ/
-_LEAST_ROUND = (0.4, 0.5)  # of an open vowel and of a close one
-_LEAST_GLIDE = 0.7
-_LEAST_POUT = 0.65
-_UNSPREAD = (0.0, 0.2)
+_LEAST_ROUND = (0.4, 0.5)  # the rounding of an open vowel and of a close one
+_LEAST_GLIDE = 0.6  # of /w/
+_LEAST_POUT = 0.65  # of /ʃ/
+_UNSPREAD = (0.0, 0.2)  # spreading would undo the rounding
 _LATE_END = 0.85  # a nasal has no release, and aspiration is a segment of its own
 
 
 def lip_rule(sound: Features) -> Rule | None:
+    """Shut for /p b m/, on the teeth for /f v/, and apart in the middle of a vowel."""
     if sound.is_vowel:
-        return _PARTED
+        bounds = dict(_PARTED)
+        if not sound.rounding:
+            bounds[JAW] = (float(np.interp(sound.height, (0, 1), _LEAST_JAW)), 1.0)
+            if sound.backness < _FRONT:
+                bounds["lips_round"] = _UNROUNDED
+        return Rule("vowel", bounds)
     if sound.place == "labiodental":
         return _BITE
     shuts = sound.place == "bilabial" and sound.manner in ("stop", "nasal", "trill")
@@ -75,10 +93,11 @@ def rounding_rule(sound: Features) -> Rule | None:
 
 
 def tongue_rule(sound: Features) -> Rule | None:
+    """The part of the tongue that makes a sound reaches its posture, however short the sound."""
     shape = tongue(sound)
     fixed: tuple[str, ...]
     if sound.is_vowel or shape.get("tongue_palate") == 1:
-        fixed = TONGUE_BODY + TONGUE_TIP  # the tip stays down, behind the lower teeth
+        fixed = TONGUE_BODY + TONGUE_TIP  # the tip rests behind the lower teeth
     elif any(name in shape for name in TONGUE_TIP):
         fixed = TONGUE_TIP
     elif "tongue_palate" in shape or "tongue_velum" in shape:
@@ -89,26 +108,43 @@ def tongue_rule(sound: Features) -> Rule | None:
     if sound.is_vowel:
         return Rule("vowel", bounds)
     if "tongue_teeth" in shape:
-        bounds[JAW] = _BETWEEN_TEETH
+        bounds |= _BETWEEN_TEETH
     elif "tongue_groove" in shape or "tongue_blade" in shape:
         bounds[JAW] = _HISSING
     return Rule("touch", bounds)
 
 
+def velum_rule(sound: Features) -> Rule | None:
+    """Pressure cannot build behind a stop or a hiss unless the velum is shut."""
+    if sound.manner in ("stop", "affricate", "fricative", "nasal"):
+        return Rule("touch", {VELUM: _FULL if sound.nasal else _NONE})
+    return None
+
+
 def hold_contacts(curves: Curves, score: Score, times: Floats, tuning: Tuning) -> None:
     """Bring `curves`, sampled at `times`, under every rule. A later rule outranks an earlier."""
-    sounds = [kind.sound for kind in score.kinds]
-    starts, ends = score.spans(0, 1)
-    rules = [None if sound else _REST for sound in sounds]
-    spans = starts + tuning["rest"]["begin"], ends - tuning["rest"]["end"]
-    on_show = score.where(lambda sound: sound.manner not in ("stop", "nasal"))
-    _bound(curves, rules, _pulls(score, rules, spans, on_show, times, tuning))
-
     vowels = score.where(lambda sound: sound.is_vowel)
-    for rule_for in (rounding_rule, tongue_rule, lip_rule):
-        rules = [rule_for(sound) if sound else None for sound in sounds]
+
+    def hold(rule_for: Callable[[Features], Rule | None]) -> None:
+        rules = [rule_for(sound) if sound else None for sound, _ in score.kinds]
         spans = held_spans(score, rules, tuning)
         _bound(curves, rules, _pulls(score, rules, spans, vowels, times, tuning))
+
+    hold(rounding_rule)
+    _hold_rest(curves, score, times, tuning)
+    hold(velum_rule)
+    hold(tongue_rule)
+    hold(lip_rule)
+
+
+def _hold_rest(curves: Curves, score: Score, times: Floats, tuning: Tuning) -> None:
+    rules = [None if sound else _REST for sound, _ in score.kinds]
+    starts, ends = score.spans(0, 1)
+    first, last = starts + tuning["rest"]["begin"], ends - tuning["rest"]["end"]
+    # A clip starts at rest, if that leaves time to open.
+    last[0] = max(last[0], min(ends[0] - tuning["rest"]["release"], 0))
+    on_show = score.where(lambda sound: sound.manner not in ("stop", "nasal"))
+    _bound(curves, rules, _pulls(score, rules, (first, last), on_show, times, tuning))
 
 
 def held_spans(score: Score, rules: list[Rule | None], tuning: Tuning) -> tuple[Floats, Floats]:

@@ -15,10 +15,12 @@ from mimika.errors import MimikaError
 from mimika.motion.channels import JAW, LIP_CONTACTS, LIPS, TONGUE_BODY, TONGUE_TIP
 from mimika.motion.curves import Motion
 
+_Needs = dict[str, tuple[str, ...]]
+
 _MOUTH = (JAW, *LIPS, *LIP_CONTACTS)
 # Each contact, with the channels that it needs in its frame.
-_LIP_NEEDS: dict[str, tuple[str, ...]] = dict.fromkeys(LIP_CONTACTS, _MOUTH)
-_TONGUE_NEEDS: dict[str, tuple[str, ...]] = {
+_LIP_NEEDS: _Needs = dict.fromkeys(LIP_CONTACTS, _MOUTH)
+_TONGUE_NEEDS: _Needs = {
     "tongue_teeth": TONGUE_TIP,
     "tongue_ridge": TONGUE_TIP,
     "tongue_lateral": TONGUE_TIP,
@@ -48,32 +50,42 @@ def resample(motion: Motion, fps: float) -> Motion:
         return Motion(fps, motion.channels, motion.values)
     step = motion.fps / fps
     frames = np.arange(max(math.ceil(round(len(motion) / step, 6)), 1))
-    values = _interpolate(motion.values, frames * step)
-
-    def copy(channels: tuple[str, ...], source: float, frame: int) -> None:
-        columns = [i for i, name in enumerate(motion.channels) if name in channels]
-        values[frame, columns] = motion.values[round(source), columns]
-
-    for needs in (_TONGUE_NEEDS, _LIP_NEEDS):
-        contacts = _find_contacts(motion, tuple(needs))
-        chosen = _choose_frames(contacts, needs, step, len(frames))
-        for contact, frame in zip(contacts, chosen, strict=True):
-            copy(needs[contact.channel], min(max(frame * step, contact.first), contact.last), frame)
-
-    # Between two lip contacts, one frame must show the lips apart.
-    closeness = motion["lips_close"] + motion["lip_bite"]
-    shown = Motion(fps, motion.channels, values)
-    apart = shown["lips_close"] + shown["lip_bite"] < _PARTED
-    for (one, after), (other, before) in pairwise(zip(contacts, chosen, strict=True)):
-        if before - after > 1 and not apart[after + 1 : before].any():
-            widest = one.last + int(np.argmin(closeness[one.last : other.first + 1]))
-            if closeness[widest] < _PARTED:
-                copy(_MOUTH, widest, min(max(round(widest / step), after + 1), before - 1))
-
+    shown = Motion(fps, motion.channels, _interpolate(motion.values, frames * step))
+    _pin_contacts(motion, shown, _TONGUE_NEEDS, room=1)
+    _part_lips(motion, shown, _pin_contacts(motion, shown, _LIP_NEEDS, room=2))
     if "cue_burst" in motion.channels:
         nearest = np.minimum(np.round(np.arange(len(motion)) / step), frames[-1]).astype(int)
-        np.maximum.at(values[:, motion.channels.index("cue_burst")], nearest, motion["cue_burst"])
+        np.maximum.at(shown["cue_burst"], nearest, motion["cue_burst"])
     return shown
+
+
+def _copy(motion: Motion, source: float, shown: Motion, frame: int, names: tuple[str, ...]) -> None:
+    columns = [i for i, name in enumerate(motion.channels) if name in names]
+    shown.values[frame, columns] = motion.values[round(source), columns]
+
+
+def _pin_contacts(
+    motion: Motion, shown: Motion, needs: _Needs, *, room: int
+) -> list[tuple[_Contact, int]]:
+    """Put each contact of `motion` into a frame of `shown`, `room` frames apart if they fit."""
+    step = motion.fps / shown.fps
+    contacts = _find_contacts(motion, tuple(needs))
+    pins = list(zip(contacts, _choose_frames(contacts, needs, room, step, len(shown)), strict=True))
+    for contact, frame in pins:
+        nearest = min(max(frame * step, contact.first), contact.last)
+        _copy(motion, nearest, shown, frame, needs[contact.channel])
+    return pins
+
+
+def _part_lips(motion: Motion, shown: Motion, pins: list[tuple[_Contact, int]]) -> None:
+    """Where the lips part between two contacts, see that a frame shows it."""
+    closeness, seen = (each["lips_close"] + each["lip_bite"] for each in (motion, shown))
+    for (one, after), (other, before) in pairwise(pins):
+        if before - after > 1 and seen[after + 1 : before].min() >= _PARTED:
+            widest = one.last + int(np.argmin(closeness[one.last : max(other.first, one.last) + 1]))
+            frame = min(max(round(widest * shown.fps / motion.fps), after + 1), before - 1)
+            if closeness[widest] < _PARTED:
+                _copy(motion, widest, shown, frame, _MOUTH)
 
 
 def _interpolate(values: Floats, at: Floats) -> Floats:
@@ -94,27 +106,26 @@ def _find_contacts(motion: Motion, channels: tuple[str, ...]) -> list[_Contact]:
 
 
 def _choose_frames(
-    contacts: list[_Contact], needs: dict[str, tuple[str, ...]], step: float, count: int
+    contacts: list[_Contact], needs: _Needs, room: int, step: float, count: int
 ) -> list[int]:
     """A frame for each contact in turn: the nearest to its middle that leaves room for the rest."""
     earliest = [min(math.ceil(c.first / step - 0.5), count - 1) for c in contacts]
     latest = [min(math.floor(c.last / step + 0.5), count - 1) for c in contacts]
-    # Rivals must not share a frame. Lips would also like a frame between contacts, to part in.
+    # Rivals must not share a frame.
     musts = [
         int(a.channel != b.channel and not set(needs[a.channel]).isdisjoint(needs[b.channel]))
         for a, b in pairwise(contacts)
     ]
-    wished = 2 if needs is _LIP_NEEDS else 1
     roomy = latest.copy()
     for i in reversed(range(len(musts))):
         latest[i] = max(min(latest[i], latest[i + 1] - musts[i]), earliest[i])
-        roomy[i] = max(min(roomy[i], roomy[i + 1] - wished), earliest[i])
+        roomy[i] = max(min(roomy[i], roomy[i + 1] - room), earliest[i])
 
     chosen: list[int] = []
     for i, contact in enumerate(contacts):
         frame = min(round((contact.first + contact.last) / 2 / step), roomy[i])
         if chosen:
-            frame = min(max(frame, chosen[-1] + wished), latest[i])
+            frame = min(max(frame, chosen[-1] + room), latest[i])
             frame = min(max(frame, chosen[-1] + musts[i - 1]), latest[i] + 1, count - 1)
         chosen.append(frame)
     return chosen

@@ -52,7 +52,7 @@ _UNSTRESSED = 0.88  # how far a vowel without stress opens the jaw and spreads t
 _SECONDARY_SHARE = 0.5  # how far a second narrowing draws the mouth towards its own posture
 _VOWEL_TIP = 0.7  # how near an r-coloured or apical vowel comes to its consonant's tip
 _NASAL_VOWEL = 0.7  # the mouth stays open too, so less air goes through the nose
-_WEAK_FRICTION = 0.5  # /h/ and aspiration
+_WEAK_FRICTION = 0.5  # /h/, and aspiration
 _FIRM, _FREE = 2.0, 0.1  # strengths of hold; a vowel's is 1
 
 
@@ -60,7 +60,7 @@ def target(segment: Segment, tuning: Tuning) -> Target:
     """The pose that a segment would reach if it were held. Channels left out are 0."""
     sound = segment.sound
     if sound is None:
-        return tuning["gap"] | {"body": _FREE, "tip": 1.0, "velum": _FREE, "cues": 1.0}
+        return tuning["gap"] | {VELUM: 1.0, "body": _FREE, "tip": 1.0, "velum": _FREE, "cues": 1.0}
     if sound.is_vowel:
         mouth = _vowel_mouth(sound, tuning)
         if segment.stressed is False:
@@ -167,11 +167,9 @@ def _consonant_tongue(sound: Features) -> Target:
 def _airflow(sound: Features) -> Target:
     nasal = sound.nasal * (1.0 if sound.manner == "nasal" else _NASAL_VOWEL)
     friction = (sound.manner == "fricative") * (_WEAK_FRICTION if sound.place == "glottal" else 1)
-    # Pressure cannot build behind a stop or a fricative unless the velum is shut.
-    seals = sound.manner in ("stop", "affricate", "fricative", "nasal")
     return {
         VELUM: nasal,
-        "velum": _FIRM if seals else 1.0,
+        "velum": 1.0,
         "cue_voice": float(sound.voiced),
         "cue_nasal": nasal,
         "cue_friction": friction,

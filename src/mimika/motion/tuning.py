@@ -1,4 +1,7 @@
-"""The numbers of articulation: what phonetics expects, and what real lips made of it."""
+"""The numbers of articulation: what phonetics expects, and what real lips made of it.
+
+The tables here are careful speech, and the start of the fit. The fitted file is running speech.
+"""
 
 import json
 from functools import cache
@@ -23,10 +26,10 @@ POSTURES = {
     # Vowels mix these nine. The jaw follows height, and only front vowels spread the lips.
     "close_front":   (.12, .60, .60, .00, .00, .00, .00, 1.0,        1.0, 1.0, 1.0),  # i
     "mid_front":     (.40, .30, .30, .00, .00, .00, .00, .45,        1.0, 1.0, 1.0),  # e ɛ
-    "open_front":    (.62, .30, .30, .00, .00, .00, .00, .15,        1.0, 1.0, 1.0),  # a
+    "open_front":    (.62, .30, .30, .00, .00, .00, .00, .15,        1.0, 1.0, 1.0),  # æ
     "close_back":    (.16, .30, .30, .00, .00, .00, .00, .20,        1.0, 1.0, 0.7),  # ɯ
     "mid_back":      (.34, .15, .15, .00, .00, .00, .00, .00,        1.0, 1.0, 0.7),  # ɤ ʌ
-    "open_back":     (.62, .20, .30, .00, .00, .05, .00, .00,        1.0, 1.0, 1.0),  # ɑ
+    "open_back":     (.62, .20, .30, .00, .00, .05, .00, .00,        1.0, 1.0, 1.0),  # a ɑ
     "close_rounded": (.12, .00, .00, .00, .00, 1.0, .15, .00,        1.0, 1.5, 2.0),  # u y
     "mid_rounded":   (.42, .00, .00, .00, .00, .75, .15, .00,        1.0, 1.5, 2.0),  # o ɔ
     "open_rounded":  (.55, .05, .05, .00, .00, .50, .10, .00,        1.0, 1.0, 1.5),  # ɒ
@@ -65,8 +68,10 @@ TIMES: Tuning = {
     "closure": {"begin": 0.10, "end": 0.70, "approach": 0.070, "release": 0.070},
     "bite": {"begin": 0.15, "end": 0.75, "approach": 0.070, "release": 0.070},
     "touch": {"begin": 0.25, "end": 0.75, "approach": 0.060, "release": 0.060},
+    # A vowel's open lips and its tongue are reached in its middle, and so is the peak of rounding.
     "vowel": {"begin": 0.50, "end": 0.50, "approach": 0.050, "release": 0.050},
-    "peak": {"begin": 0.45, "end": 0.55, "approach": 0.200, "release": 0.120},
+    # That is approached from as far back as the vowel before, through a whole cluster.
+    "peak": {"begin": 0.45, "end": 0.55, "approach": 0.550, "release": 0.120},
     # The mouth is at rest from `begin` seconds into a pause until `end` seconds before its end.
     "rest": {"begin": 0.200, "end": 0.220, "approach": 0.240, "release": 0.200},
 }

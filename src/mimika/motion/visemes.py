@@ -62,8 +62,10 @@ def ukrainian_faces() -> dict[str, Face]:
 
 
 def _typical_face(sounds: tuple[str, ...]) -> Face:
+    # An affricate passes through the closure of another group.
+    steady = [ipa for ipa in sounds if features(ipa)[0].manner != "affricate"]
     beside = _CONSONANTS if features(sounds[0])[0].is_vowel else _VOWELS
-    names = [name for ipa in sounds for other in beside for name in (other, ipa, other)]
+    names = [name for ipa in steady for other in beside for name in (other, ipa, other)]
     phones = [Phone(name, i * _PACE, (i + 1) * _PACE, i % 2 == 0) for i, name in enumerate(names)]
     motion = articulate(Speech(tuple(phones), (), phones[-1].end))
     middles = [round((phone.start + phone.end) / 2 * motion.fps) for phone in phones[1::3]]
