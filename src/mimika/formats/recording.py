@@ -80,7 +80,7 @@ def _read(file: BinaryIO, name: str, raw_rate: int | None = None) -> Sound:
         raise MimikaError(f"{name} is empty")
     try:
         for highest, longest in _KEPT:
-            with _open(file, raw_rate) as container:
+            with open_media(file, raw_rate) as container:
                 if not container.streams.audio:
                     raise MimikaError(f"{name} has no sound track")
                 if sound := _decode(container, highest, longest):
@@ -95,7 +95,7 @@ def _read(file: BinaryIO, name: str, raw_rate: int | None = None) -> Sound:
     return sound
 
 
-def _open(file: BinaryIO, raw_rate: int | None) -> InputContainer:
+def open_media(file: BinaryIO, raw_rate: int | None = None) -> InputContainer:
     """FFmpeg is given no name, so that neither an extension nor a protocol can steer it."""
     file.flush()
     nameless = open(file.fileno(), "rb", buffering=0, closefd=False)  # noqa: SIM115
