@@ -1,13 +1,12 @@
 """Any motion as the keys of a MACRO script: muscles, jaw and tongue."""
 
 from bisect import bisect
-from collections.abc import Callable
 
 import numpy as np
 
-from mimika.arrays import Floats, Integers
+from mimika.arrays import Floats
 from mimika.face.head import Head
-from mimika.face.retarget import retarget
+from mimika.face.retarget import face_vertices, only, retarget
 from mimika.motion.channels import HEAD_TURN, JAW
 from mimika.motion.contacts import MASTER_RATE
 from mimika.motion.curves import Motion
@@ -75,12 +74,7 @@ def fit_keys(head: Head, motion: Motion, speech: Speech) -> list[Key]:
 
 def _scriptable(motion: Motion) -> Motion:
     """A script has no lids, gaze or neck, and a brow must not stand in for a blink."""
-    return _only(motion, lambda name: not name.startswith(_UNSCRIPTED))
-
-
-def _only(motion: Motion, wanted: Callable[[str], bool]) -> Motion:
-    kept = [i for i, name in enumerate(motion.channels) if wanted(name)]
-    return Motion(motion.fps, tuple(motion.channels[i] for i in kept), motion.values[:, kept])
+    return only(motion, lambda name: not name.startswith(_UNSCRIPTED))
 
 
 def _contacts(motion: Motion) -> list[str | None]:
@@ -117,14 +111,8 @@ def _fit_face(
             most[frame, 0] = CONTACT_JAWS[contact] * JAW_UNIT
         elif named := contact_of(label):
             least[frame, 0] = (CONTACT_JAWS[named] + 10**-DECIMALS) * JAW_UNIT
-    amounts = retarget(head, motion, faces, vertices=_face(head), least=least, most=most)
+    amounts = retarget(head, motion, faces, vertices=face_vertices(head), least=least, most=most)
     return dict(zip(scales, (amounts * list(scales.values())).T, strict=True))
-
-
-def _face(head: Head) -> Integers:
-    """The skin in front of the ears, and the lower teeth, which show where the jaw is."""
-    vertices = np.unique(head.triangles[head.part("skin", "lower_teeth")])
-    return np.compress(head.rest[vertices, 2] > head.rest[head.points["10.9"], 2], vertices)
 
 
 def _fit_tongue(head: Head, motion: Motion) -> Floats:
@@ -135,6 +123,6 @@ def _fit_tongue(head: Head, motion: Motion) -> Floats:
         return posed[:, 0, 1]
 
     scale = heights(Motion.still({TONGUE_DOWN: 1}, {}, {TONGUE_UP: 1}))
-    tongue = _only(motion, lambda name: name.startswith("tongue"))
+    tongue = only(motion, lambda name: name.startswith("tongue"))
     touching = np.any([motion[name] >= _TOUCHING for name in _TIP_CONTACTS], axis=0)
     return TONGUE_REACH * np.where(touching, 1, np.interp(heights(tongue), scale, (-1, 0, 1)))

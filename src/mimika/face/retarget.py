@@ -4,16 +4,19 @@ A vocabulary is any list of faces: muscles, blendshapes, visemes or emotions.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
 
-from mimika.arrays import Floats, Integers
+from mimika.arrays import Floats, Integers, smoothstep
 from mimika.face.head import Head
+from mimika.motion import channels
 from mimika.motion.curves import Motion
 from mimika.motion.gestures import Face
+from mimika.motion.layers import GRAMMAR
+from mimika.motion.stills import KEY
 
 BLOCK = 2000
 """Frames are solved this many at a time, which bounds the memory."""
@@ -23,6 +26,19 @@ SLIT_SHARE = 0.5
 """How much the opening of the lips counts, beside all the vertices together. It is what is read."""
 ROUNDS = 3
 """Shapes are not quite linear, so the fit is posed, and what it missed is fitted again."""
+SHUT = (1.0, 0.5)
+"""Millimetres between the lips at which they begin to count as shut, and are wholly so."""
+
+SPEECH = (
+    channels.JAW,
+    *channels.LIPS,
+    *channels.LIP_CONTACTS,
+    *channels.TONGUE_BODY,
+    *channels.TONGUE_TIP,
+    channels.VELUM,
+)
+INERT = (*channels.CUES, *channels.HEAD_TURN, GRAMMAR, KEY)
+"""The channels that change no shape."""
 
 _BOLD_PIVOTS, _MAX_PIVOTS = 12, 500
 _SLACK = 1e-9
@@ -36,6 +52,7 @@ def retarget(
     vertices: Integers,
     least: Floats | float = 0.0,
     most: Floats | float = 1.0,
+    rounds: int = ROUNDS,
 ) -> Floats:
     """The (frames, faces) amounts of `faces` whose sum looks most like each frame of `motion`.
 
@@ -61,10 +78,29 @@ def retarget(
     for start in range(0, len(motion), BLOCK):
         span = slice(start, start + BLOCK)
         wanted = head.weights(replace(motion, values=motion.values[span]))
-        for _ in range(ROUNDS):
+        for _ in range(rounds):
             pulls = (wanted - weights_of(amounts[span])) @ onto + amounts[span] @ overlaps
             amounts[span] = solve_bounded(gram, pulls, low[span], high[span])
     return amounts
+
+
+def only(motion: Motion, wanted: Callable[[str], bool]) -> Motion:
+    """The motion without its other channels."""
+    kept = [i for i, name in enumerate(motion.channels) if wanted(name)]
+    return Motion(motion.fps, tuple(motion.channels[i] for i in kept), motion.values[:, kept])
+
+
+def face_vertices(head: Head, *more: str) -> Integers:
+    """The skin in front of the ears, the lower teeth, which show the jaw, and `more` parts."""
+    vertices = np.unique(head.triangles[head.part("skin", "lower_teeth", *more)])
+    return np.compress(head.rest[vertices, 2] > head.rest[head.points["10.9"], 2], vertices)
+
+
+def shut(head: Head, motion: Motion) -> Floats:
+    """For each frame, 1 where the lips meet all along, and 0 where they are seen to be apart."""
+    slit = np.concatenate([head.upper_slit, head.lower_slit])
+    upper, lower = np.split(head.vertices(motion, slit)[..., 1], 2, axis=1)
+    return smoothstep(*SHUT, (upper - lower).max(axis=1))
 
 
 def _seen(head: Head, vertices: Integers) -> sparse.csr_array:
