@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from mimika.face.head import load_head
+from mimika.formats.heads import built_in, find_head
 from mimika.formats.options import DEFAULT_HEAD, Size, Take, check_options
 from mimika.formats.outputs import AnyPath, atomically, plan_outputs
 from mimika.motion.acting import with_mood
@@ -59,7 +60,7 @@ class Animation:
         A value is a number, a dict from seconds to numbers, or a list that is spread evenly from
         the first frame to the last. A name without its side, as "risorius", sets both sides.
         """
-        ramps = (ramp for driver in load_head(self.head).drivers for ramp in driver)
+        ramps = (ramp for driver in load_head(built_in(self.head)).drivers for ramp in driver)
         known = {name for ramp in ramps for name in ramp.channels}
         curves = read_settings(channels, known.union(LIP_CONTACTS, HEAD_TURN, CUES))
         return replace(self, settings={**self.settings, **curves})
@@ -68,7 +69,7 @@ class Animation:
         self,
         path: AnyPath,
         *more: AnyPath,
-        head: str | None = None,
+        head: AnyPath | None = None,
         view: str | Sequence[str] = "front",
         size: str | Size | None = None,
         fps: float | None = None,
@@ -83,7 +84,7 @@ class Animation:
         All is checked before anything is written. A format ignores the options it has no use for.
 
         Args:
-            head: "woman", "man" or "child". Synthetic speech takes that head's voice.
+            head: "woman", "man" or "child", whose voice synthetic speech takes; or a path.
             view: one view, or several to set side by side: "front,cutaway".
             size: pixels, as (width, height) or "1280x720". Each format has its own default.
             fps: frames a second; by default 30, and 25 in a GIF.
@@ -102,7 +103,8 @@ class Animation:
             cues=cues,
             captions=captions,
         )
-        plan = plan_outputs((path, *more), format=format, inputs=self.inputs)
+        inputs = (*self.inputs, *find_head(options.head).files)
+        plan = plan_outputs((path, *more), format=format, inputs=inputs)
         cast = (self if emotion is None else self.with_emotion(emotion))._played_by(options.head)
         take = Take(cast.motion, cast.speech, self.lang, options)
         for kind in plan.values():
@@ -114,7 +116,7 @@ class Animation:
                 kind.write(take, draft)
 
     def _played_by(self, head: str) -> "Animation":
-        if not self.recast or head == self.head:
+        if not self.recast or built_in(head) == built_in(self.head):
             return self
         return replace(self.recast(head=head), emotion=self.emotion, settings=self.settings)
 

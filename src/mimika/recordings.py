@@ -10,7 +10,7 @@ import numpy as np
 
 from mimika.animation import Animation
 from mimika.errors import MimikaError, TranscriptWarning
-from mimika.face.head import load_head
+from mimika.formats.heads import find_head
 from mimika.formats.options import DEFAULT_HEAD
 from mimika.formats.outputs import AnyPath
 from mimika.formats.recording import read
@@ -44,7 +44,7 @@ def sync(
     live: bool = False,
     transcribe: bool | AnyPath = False,
     signing: bool = False,
-    head: str = DEFAULT_HEAD,
+    head: AnyPath = DEFAULT_HEAD,
     emotion: str | Emotion | None = None,
     clarity: str | float = DEFAULT_CLARITY,
     seed: int = 0,
@@ -62,7 +62,7 @@ def sync(
         live: run the sound through `Live`, which gives motion but no phones or words.
         transcribe: get the transcript from Whisper. True, a model's name or its folder.
     """
-    load_head(head)
+    find_head(head)
     clarity, emotion = parse_clarity(clarity), parse_emotion(emotion or "neutral")
     language = None if lang is None else find_language(lang)
     if (text is not None) + live + bool(transcribe) > 1:

@@ -1,5 +1,6 @@
 """Where animations come from."""
 
+import os
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -7,8 +8,8 @@ from typing import cast
 
 from mimika.animation import Animation
 from mimika.errors import MimikaError
-from mimika.face.head import load_head
 from mimika.formats import registry
+from mimika.formats.heads import built_in, find_head
 from mimika.formats.options import DEFAULT_HEAD
 from mimika.formats.outputs import AnyPath
 from mimika.motion.acting import act, played_out, read_marked
@@ -32,7 +33,7 @@ def say(
     lang: str | None = None,
     voice: AnyPath | None = None,
     signing: bool = False,
-    head: str = DEFAULT_HEAD,
+    head: AnyPath = DEFAULT_HEAD,
     emotion: str | Emotion | None = None,
     clarity: str | float = DEFAULT_CLARITY,
     seed: int = 0,
@@ -44,13 +45,13 @@ def say(
         lang: a language such as "en", "pt-BR", "hu", "uk" or "zh". English by default.
         voice: a natural voice of Piper, by name or folder, which brings its own language.
         signing: show questions, negation, affirmation and topics as sign languages do.
-        head: "woman", "man" or "child", each with a voice of its own.
+        head: "woman", "man" or "child", each with a voice of its own; or the path of a head.
         emotion: a name, a mixture such as "joy:0.6,interest:0.3", or an `Emotion`.
         clarity: "casual", "clear" or "exaggerated", or a number from 0 to 1.
         seed: chooses the blinks, glances and head movement.
         still: leaves those out.
     """
-    load_head(head)
+    find_head(head)
     clarity, emotion = parse_clarity(clarity), parse_emotion(emotion or "neutral")
     marked = read_marked(text)
     lang = marked.lang if lang is None else lang
@@ -58,7 +59,7 @@ def say(
     if voice is None:
         language = find_language("en" if lang is None else lang)
         found = find_markers(marked, language) if signing else []
-        speech = speak(marked, lang=language.code, voice=cast(Voice, head.lower()))
+        speech = speak(marked, lang=language.code, voice=cast(Voice, built_in(head)))
         recast = partial(
             say, text, lang=lang, signing=signing, clarity=clarity, seed=seed, still=still
         )
@@ -78,7 +79,7 @@ def load(
     path: AnyPath,
     *,
     audio: AnyPath | None = None,
-    head: str = DEFAULT_HEAD,
+    head: AnyPath = DEFAULT_HEAD,
     emotion: str | Emotion | None = None,
     clarity: str | float = DEFAULT_CLARITY,
     seed: int = 0,
@@ -91,7 +92,7 @@ def load(
         audio: the recording that the file's times refer to.
         script_fps: the frames in a second of a MACRO script's times; by default 25.
     """
-    load_head(head)
+    find_head(head)
     emotion = parse_emotion(emotion or "neutral")
     reading = registry.read(Path(path), script_fps=script_fps)
     speech = reading.speech if audio is None else _with_sound(reading.speech, Path(audio))
@@ -121,7 +122,7 @@ def _with_sound(speech: Speech, path: Path) -> Speech:
 def animate(
     speech: Speech,
     *,
-    head: str,
+    head: AnyPath,
     clarity: str | float,
     emotion: Emotion,
     seed: int,
@@ -135,4 +136,4 @@ def animate(
     if not still:
         lively = enliven(motion, speech, seed=seed)
         motion = replace(motion, channels=lively.channels, values=lively.values)  # keeps any keys
-    return Animation(motion, speech, head, emotion=emotion)
+    return Animation(motion, speech, os.fspath(head), emotion=emotion)

@@ -48,7 +48,7 @@ def add_animation_arguments(parser: ArgumentParser) -> None:
 
     face = parser.add_argument_group("face", argument_default=SUPPRESS)
     face.add_argument(
-        "--head", default=DEFAULT_HEAD, help=f"{', '.join(HEADS)} (default: %(default)s)"
+        "--head", default=DEFAULT_HEAD, help=f"{', '.join(HEADS)}, or a file (default: %(default)s)"
     )
     face.add_argument(
         "--clarity", help=f"{', '.join(CLARITIES)}, or a number from 0 to 1 (default: clear)"

@@ -5,8 +5,8 @@ is forward, as in MPEG-4.
 """
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Iterator
+from dataclasses import MISSING, dataclass, fields, replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -61,7 +61,14 @@ class Look:
     texture: Pixels
     """The bytes of an image file, whose colours multiply those of the vertices."""
     wrinkles: Pixels
-    """The bytes of a grey image of the same size, which darkens skin as far as it is squeezed."""
+    """The bytes of a grey image of the same size, which darkens skin as far as it is squeezed.
+
+    Empty in a user's head, whose texture has an alpha channel instead.
+    """
+    detail: float = 6.0
+    """Texels to a millimetre of the face."""
+    twins: Integers | None = None
+    """(n,): the vertex whose normal each one shares, so that a seam of the texture is not seen."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,16 +94,24 @@ class Head:
     """(n,): the share of the head's turn that each vertex takes. It fades down the neck."""
     drivers: list[Driver]
     shapes: sparse.csc_array
-    """(3 n, shapes): one column for each driver, then those of `contact.nudges`."""
+    """(3 n, shapes): one column for each driver, then any of `contact.nudges`."""
     look: Look
+    translate: Callable[[Motion], Motion] | None = None
+    """Says a motion, frame by frame, in the channels of `drivers`, if those are not Mimika's."""
+    guessed: frozenset[str] = frozenset()
+    """The `points` that are on no surface, and so do not move."""
+    files: tuple[Path, ...] = ()
+    """Those that a user's head was read from."""
 
     def part(self, *names: str) -> Mask:
         """Which triangles belong to these parts."""
-        return np.isin(self.triangle_parts, [self.parts.index(name) for name in names])
+        return np.isin(self.triangle_parts, np.flatnonzero(np.isin(self.parts, names)))
 
     def weights(self, motion: Motion) -> Floats:
         """The (frames, shapes) weight of every shape, contacts included."""
-        driven = drive(self.drivers, motion)
+        driven = drive(self.drivers, self.translate(motion) if self.translate else motion)
+        if self.shapes.shape[1] == len(self.drivers):
+            return driven
         slit = np.concatenate([self.upper_slit, self.lower_slit])
         moved = (self._shapes_at(slit)[:, : len(self.drivers)] @ driven.T).T
         upper, lower = np.split(self.rest[slit] + moved.reshape(len(motion), -1, 3), 2, axis=1)
@@ -139,7 +154,8 @@ class Head:
 
 
 _LISTS = ("parts", "points", "sections", "drivers")
-_ARRAYS = [f.name for f in fields(Head) if f.name not in (*_LISTS, "shapes", "look")]
+_STORED, _LOOKS = ([f.name for f in fields(c) if f.default is MISSING] for c in (Head, Look))
+_ARRAYS = [name for name in _STORED if name not in (*_LISTS, "shapes", "look")]
 
 
 def save_head(head: Head, path: Path) -> None:
@@ -152,7 +168,7 @@ def save_head(head: Head, path: Path) -> None:
         shape_strides=np.diff(head.shapes.indices, prepend=0).astype(np.int32),
         shape_starts=head.shapes.indptr.astype(np.int32),
         **{name: getattr(head, name) for name in _ARRAYS},
-        **vars(head.look),
+        **{name: getattr(head.look, name) for name in _LOOKS},
     )
 
 
@@ -173,6 +189,6 @@ def load_head(name: str) -> Head:
             sections=[(tissue, outline) for tissue, outline in lists["sections"]],
             drivers=[tuple(Ramp(*map(tuple, ramp)) for ramp in d) for d in lists["drivers"]],
             shapes=sparse.csc_array((moves, rows, starts), (arrays["rest"].size, len(starts) - 1)),
-            look=Look(**{field.name: file[field.name] for field in fields(Look)}),
+            look=Look(**{name: file[name] for name in _LOOKS}),
             **arrays,
         )

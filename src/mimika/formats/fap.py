@@ -10,6 +10,7 @@ import numpy as np
 
 from mimika.face.head import load_head
 from mimika.face.mpeg4 import measure_faps
+from mimika.formats.heads import built_in
 from mimika.formats.options import Take
 
 VERSION = "2.1"
@@ -19,7 +20,7 @@ MASK = " ".join("0" * HIGH_LEVEL + "1" * LOW_LEVEL)
 
 def write(take: Take, path: Path) -> None:
     motion = take.frames()
-    faps = measure_faps(load_head(take.options.head), motion)[:, HIGH_LEVEL:]
+    faps = measure_faps(load_head(built_in(take.options.head)), motion)[:, HIGH_LEVEL:]
     frame = f"{MASK}\n%d{' %d' * LOW_LEVEL}\n"
     with path.open("w", encoding="ascii", newline="\n") as file:
         file.write(f"{VERSION} mimika {motion.fps:g} {len(motion)}\n")

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from av import VideoFrame
 
-from mimika.face.head import load_head
+from mimika.formats.heads import find_head
 from mimika.formats.options import Size, Take
 from mimika.motion.curves import Motion
 from mimika.progress import progress
@@ -32,7 +32,7 @@ def check_captions(take: Take) -> None:
 def make_film(take: Take, size: Size) -> Film:
     options = take.options
     return Film(
-        load_head(options.head),
+        find_head(options.head),
         options.views,
         size,
         captions=Captions(take.speech, size) if options.captions else None,

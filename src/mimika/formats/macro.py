@@ -14,6 +14,7 @@ import numpy as np
 from mimika.errors import MimikaError, nearest
 from mimika.face.head import load_head
 from mimika.face.keying import fit_keys, own_keys
+from mimika.formats.heads import built_in
 from mimika.formats.options import RATES, Take
 from mimika.formats.reading import MAX_SCRIPT_SECONDS, Reading
 from mimika.formats.text import read_text
@@ -202,7 +203,7 @@ def check(take: Take) -> None:
 
 def write(take: Take, path: Path) -> None:
     keys = own_keys(take.motion) or fit_keys(
-        load_head(take.options.head), take.frames(usual_fps=KEY_RATE), take.speech
+        load_head(built_in(take.options.head)), take.frames(usual_fps=KEY_RATE), take.speech
     )
     with path.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(map(_spell, keys))

@@ -1,12 +1,13 @@
 """What can be asked of an output, and within which limits."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
 
 from mimika.errors import MimikaError
-from mimika.face.head import load_head
+from mimika.formats.heads import find_head
 from mimika.motion.curves import Motion
 from mimika.motion.resampling import resample
 from mimika.render.views import VIEWS
@@ -50,7 +51,7 @@ class Take:
 
 def check_options(
     *,
-    head: str,
+    head: str | os.PathLike[str],
     view: str | Sequence[str] = "front",
     size: str | Size | None = None,
     fps: float | None = None,
@@ -59,10 +60,13 @@ def check_options(
     captions: bool = False,
 ) -> Options:
     """Read options as people give them, and refuse those that are out of range."""
-    load_head(head)
+    found, views = find_head(head), _views(view)
+    if not found.sections and (inner := [name for name in views if VIEWS[name].x_ray]):
+        others = ", ".join(name for name in VIEWS if not VIEWS[name].x_ray)
+        raise MimikaError(f"only Mimika's heads have the view {inner[0]}: choose from {others}")
     return Options(
-        head=head,
-        views=_views(view),
+        head=os.fspath(head),
+        views=views,
         size=None if size is None else _size(size),
         fps=None if fps is None else _number("fps", fps, RATES),
         speed=_number("speed", speed, SPEEDS),

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from mimika.face.head import load_head
+from mimika.formats.heads import find_head
 from mimika.formats.options import Take
 from mimika.render.sheet import check_sheet, draw_sheet
 
@@ -17,7 +17,7 @@ def check(take: Take) -> None:
 def write(take: Take, path: Path) -> None:
     options = take.options
     sheet = draw_sheet(
-        load_head(options.head),
+        find_head(options.head),
         take.motion,
         take.speech,
         views=options.views,

@@ -16,8 +16,6 @@ BACKDROP = np.array([[92, 126, 152], [62, 88, 114]])
 
 CAMERA_DISTANCE = 1100.0
 """Millimetres. A section is seen from infinitely far, so that its depths line up."""
-TEXTURE_DETAIL = 6.0
-"""Texels to a millimetre of the face."""
 SURFACE_STEP = 2.5
 """Samples further apart in depth than this many pixels lie on different surfaces."""
 ONE_SIDED = ("skin", "eyes", "hair", "collar", "upper_teeth", "lower_teeth", "tongue")
@@ -50,12 +48,17 @@ class Shot:
         if self.view.x_ray:
             exposure = np.where(inside[:, None] > 0, np.maximum(exposure[:, :1], 0.6), exposure)
             inside = np.zeros_like(inside)
-        areas = lighting.normals_and_areas(head.rest, head.triangles)[:, 3]
+        self._joined = head.triangles if look.twins is None else look.twins[head.triangles]
+        # Skin that has no wrinkles is given no area to lose.
+        areas = (
+            self._normals(head.rest)[:, 3] if look.wrinkles.size else np.full(len(inside), 1e-20)
+        )
         surface = np.column_stack([look.colours, inside, look.finish, exposure, areas])
         self._surface = surface.astype(np.float32)
 
-        shrink = TEXTURE_DETAIL / self.pixels_per_mm
-        self._texture = np.dstack([_decode(file, shrink) for file in (look.texture, look.wrinkles)])
+        shrink = look.detail / self.pixels_per_mm
+        files = (file for file in (look.texture, look.wrinkles) if file.size)
+        self._texture = np.dstack([_decode(file, shrink) for file in files])
         self._unlit = np.zeros((len(head.rest), raster.SHADED_COLUMNS), np.float32)
         size = np.array(self._texture.shape[1::-1])
         texels = np.clip(look.uv * size - 0.5, 0.01, size - 1.01)
@@ -67,7 +70,7 @@ class Shot:
         """The (height, width, 3) sRGB picture of a pose."""
         vertices = self._place(pose)
         screen = self.project(vertices)
-        normals = lighting.normals_and_areas(vertices, self.head.triangles)
+        normals = self._normals(vertices)
         opening = np.ascontiguousarray(vertices[self._opening].T)
         shaded = self._unlit.copy()
         lighting.light(vertices, normals, self._surface, opening, self._lamps, self._mirror, shaded)
@@ -97,6 +100,10 @@ class Shot:
         x, y = self.width / 2 + right * zoom, self.height / 2 - up * zoom
         return np.column_stack([x, y, near + CAMERA_DISTANCE])
 
+    def _normals(self, vertices: Floats) -> Floats:
+        normals, twins = lighting.normals_and_areas(vertices, self._joined), self.head.look.twins
+        return normals if twins is None else normals[twins]
+
     def _place(self, pose: Pose, subset: Integers | slice = WHOLE) -> Floats:
         return pose.vertices[subset] if self.view.steady else self.head.turned(pose, subset)
 
@@ -104,7 +111,7 @@ class Shot:
         head = self.head
         chosen = head.part(*layer.parts)
         chosen &= head.rest[head.triangles, 0].mean(axis=1) * layer.half >= 0
-        two_sided = ~head.part(*ONE_SIDED)
+        two_sided = ~head.part(*ONE_SIDED) | (not head.sections)  # a user's parts may be open
         return raster.Sheet(head.triangles[chosen], head.triangle_parts[chosen], two_sided[chosen])
 
     def _tint(self, shaded: Floats, normals: Floats, layer: Layer) -> Floats:
