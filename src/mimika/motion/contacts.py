@@ -52,8 +52,9 @@ _BITE = Rule(
 )
 _PARTED = {"lips_close": (0.0, 0.1), "lips_press": (0.0, 0.1)}
 _LEAST_JAW = (0.3, 0.2)  # of an unrounded vowel that is open, and of one that is close
-_UNROUNDED = (0.0, 0.1)  # a front vowel throws off the rounding of its neighbours
-_FRONT = 0.4  # the backness below which a vowel is a front one
+# /i/ and /ɪ/ bare the teeth, and throw off the rounding of their neighbours.
+_SPREAD = {"upper_lip_raise": (0.35, 1.0), "lower_lip_drop": (0.35, 1.0), "lips_round": (0.0, 0.2)}
+_FRONT, _CLOSE = 0.4, 0.6  # the most backness and the least height of those two
 _REST = Rule(
     "rest",
     dict.fromkeys((JAW, *LIPS, *LIP_CONTACTS, *TONGUE_BODY, *TONGUE_TIP), _NONE) | {VELUM: _FULL},
@@ -73,8 +74,8 @@ def lip_rule(sound: Features) -> Rule | None:
         bounds = dict(_PARTED)
         if not sound.rounding:
             bounds[JAW] = (float(np.interp(sound.height, (0, 1), _LEAST_JAW)), 1.0)
-            if sound.backness < _FRONT:
-                bounds["lips_round"] = _UNROUNDED
+            if sound.backness < _FRONT and sound.height > _CLOSE:
+                bounds |= _SPREAD
         return Rule("vowel", bounds)
     if sound.place == "labiodental":
         return _BITE

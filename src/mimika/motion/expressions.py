@@ -39,11 +39,11 @@ def _from_table(expression: str) -> dict[str, float]:
 
 _BEYOND_THE_TABLE = {
     # Waters' muscles move no lids and no jaw, and a face without them is hard to name.
-    "fear": both_sides(eyeWide=1, browDown=0.35, risorius=1.1)
-    | {"browInnerUp": 0.7, JAW: 0.16, "head_pitch": -0.04},
+    "fear": both_sides(eyeWide=1, browDown=0.35, risorius=0.9, mouthFrown=0.6)
+    | {"browInnerUp": 0.85, JAW: 0.22, "head_pitch": -0.04},
     "sadness": both_sides(eyeBlink=0.16, mouthFrown=0.35)
     | {"mouthShrugLower": 0.6, "head_pitch": 0.07},
-    "surprise": both_sides(eyeWide=0.9) | {JAW: 0.42, "lips_round": 0.3},
+    "surprise": both_sides(eyeWide=1, browOuterUp=0.55) | {JAW: 0.42, "lips_round": 0.45},
     "happiness": both_sides(cheekSquint=0.55, eyeSquint=0.3)
     | {"upper_lip_raise": 0.75, "lower_lip_drop": 0.35, JAW: 0.05},
     "disgust": both_sides(eyeSquint=0.7, noseSneer=0.5, cheekSquint=0.4)

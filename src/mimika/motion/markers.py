@@ -38,7 +38,9 @@ MARKERS = {
         swing={"head_pitch": 0.08},
     ),
     # Brows up as in a question, but the head back and the eyes at ease.
-    "topic": replace(_QUICK, face=BROWS_UP | both_sides(eyeLookDown=0.2) | {"head_pitch": -0.11}),
+    "topic": replace(
+        _QUICK, face=BROWS_UP | both_sides(eyeLookDown=0.25, eyeBlink=0.1) | {"head_pitch": -0.14}
+    ),
 }
 
 
