@@ -26,7 +26,7 @@ def test_blocks_join_without_a_seam(monkeypatch):
     sound = chatter(25.013) * np.repeat([1, 0.1, 0.5, 0.02, 1, 1], 5 * RATE)[:400_208]
     whole = log_probabilities(sound)
     monkeypatch.setattr(acoustic, "_BLOCK", 6 * RATE)
-    blocks = list(listen(np.array_split(sound, 37)))
+    blocks = [heard.classes for heard in listen(np.array_split(sound, 37))]
     assert len(blocks) == 5
     # Each block is rounded to 8 bits on a scale of its own.
     assert np.abs(np.exp(np.vstack(blocks)) - np.exp(whole)).max() < 0.1

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mimika.speech import recognition
+from mimika.speech.acoustic import Heard
 from mimika.speech.alignment import align
 from mimika.speech.classes import CLASSES, REST, class_of
 from mimika.speech.dictation import passages
@@ -46,7 +47,7 @@ def perform(script, misheard=0.15):
     for sound, start, end in zip(runs(np.array(frames))[0], *edges_of(frames), strict=True):
         wrong = sound != REST and random.random() < misheard
         chances[start:end, random.integers(1, len(CLASSES)) if wrong else sound] += 0.6
-    return recognise([np.log(chances)], len(frames)), truth
+    return recognise([Heard(np.log(chances), {})], len(frames)), truth
 
 
 def edges_of(frames):
@@ -77,7 +78,7 @@ def test_a_flicker_is_no_phone_and_a_held_vowel_is_one():
     chances[:500, REST] = chances[500:, a] = 0.9
     chances[200:202, [REST, a]] = 0.1, 0.8
     chances[700::40, [a, near]] = 0.2, 0.7
-    assert recognise([np.log(chances)], 3000).phones() == [Phone("a", 5, 30)]
+    assert recognise([Heard(np.log(chances), {})], 3000).phones() == [Phone("a", 5, 30)]
 
 
 @given(st.integers(0, 10**6))

@@ -26,7 +26,7 @@ SHARES = {
     "speechocean762": 0.13,
     "grid": 0.06,
     "festvox-ru": 0.05,
-    "held vowels": 0.03,
+    "held vowels": 0.04,
 }
 NO_SPEECH = 0.07
 # Played faster or slower, in 32nds: pitch, vocal tract and tempo all change.
@@ -34,7 +34,7 @@ SPEEDS = (27, 28, 30, 30, 32, 32, 32, 33, 35, 36, 39)
 TRACTS = [mel_filters(stretch) for stretch in np.linspace(0.93, 1.07, 9)]
 # What is added to speech: how often, and how far below it in decibels.
 BACKGROUNDS = {
-    "babble": (0.20, 6, 22),
+    "babble": (0.28, 6, 22),
     "music": (0.10, 5, 25),
     "noise": (0.10, 3, 25),
     "hiss": (0.22, 8, 45),
@@ -99,6 +99,8 @@ class Examples:
         if self.rng.random() < 0.3:  # it starts out of silence
             sound[: self.rng.integers(LENGTH)] = 0
         samples = self.spoil(fft.rfft(sound), without="babble")
+        if self.rng.random() < 0.15:  # or out of nothing at all
+            samples[: self.rng.integers(LENGTH)] = 0
         return samples, np.full(LENGTH // HOP, REST), np.tile(self.resting, (STEPS, 1))
 
     def speech(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -54,7 +54,7 @@ def score(clips: list[Clip]) -> list[str]:
         recording += matches(true, spans(np.isin(heard, LIPS_SHUT), FRAME))
         live += matches(true, spans(moved[:, CHANNELS.index("lips_close")] == 1, 1 / Live.fps))
         right.append((heard == clip.classes)[clip.classes != REST])
-        both = np.stack([moved, poses(clip.phones, len(moved))])
+        both = np.stack([moved, poses(clip.phones, clip.samples)])
         jaws.append(both[:, clip.classes[::2] != REST, CHANNELS.index(JAW)])
     shares = [
         np.concatenate(right).mean(),

@@ -22,6 +22,7 @@ from .labels import resting
 from .network import (
     BANDS,
     CHANNELS,
+    EXPECTED,
     HIDDEN,
     HOP,
     LAG,
@@ -31,6 +32,7 @@ from .network import (
     WIDTH,
     WINDOW,
     Network,
+    brightness,
     features,
     mel_filters,
     taper,
@@ -61,19 +63,21 @@ class Ear(nn.Module):
 
 
 class Recording(nn.Module):
-    """Whole steps of samples in, the log-probabilities of their frames out."""
+    """Whole steps of samples in, the log-probabilities of their frames, and their curves, out."""
 
     def __init__(self, network: Network) -> None:
         super().__init__()
         self.ear, self.network = Ear(), network
 
-    def forward(self, samples: Tensor) -> Tensor:
+    def forward(self, samples: Tensor) -> tuple[Tensor, Tensor]:
         network = self.network
         power = self.ear(functional.pad(samples, (WINDOW - HOP, LAG * STEP)))
         heard, _ = features(power, torch.zeros(1, LEVEL_STEPS))
         hidden = network.recording(network.trunk(network.entry(heard[0])))[LAG:]
-        logits = network.classes(network.recording_norm(hidden))
-        return logits.reshape(-1, len(CLASSES)).log_softmax(-1)
+        hidden = network.recording_norm(hidden)
+        curves = [network.expected_pose(hidden).clamp(0, 1), brightness(power)[0, :-LAG, None]]
+        logits = network.classes(hidden).reshape(-1, len(CLASSES))
+        return logits.log_softmax(-1), torch.cat(curves, 1)
 
 
 class Stream(nn.Module):
@@ -123,7 +127,7 @@ def trace(module: nn.Module, inputs: dict[str, Tensor], outputs: list[str]) -> o
             graph,
             input_names=list(inputs),
             output_names=outputs,
-            dynamic_axes={"samples": {0: "samples"}, outputs[0]: {0: "frames"}},
+            dynamic_axes={name: {0: name} for name in (*inputs, *outputs) if "state" not in name},
             opset_version=OPSET,
             dynamo=False,  # the newer exporter leaves more operators, and records source paths
         )
@@ -172,9 +176,10 @@ def write(model: onnx.ModelProto, name: str, **facts: object) -> None:
 def export(network: Network) -> None:
     samples = torch.zeros(8 * STEP)
     write(
-        quantised(trace(Recording(network), {"samples": samples}, ["classes"])),
+        quantised(trace(Recording(network), {"samples": samples}, ["classes", "curves"])),
         "phones",
         classes=" ".join(CLASSES),
+        curves=" ".join((*EXPECTED, "brightness")),
         behind=LEVEL_STEPS + 2 * sum(TRUNK_GAPS) + sum(RECORDING_GAPS),
         ahead=LAG + sum(RECORDING_GAPS),
     )

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 
 import numpy as np
+import torch
 from numpy.random import Generator
 
 from mimika.errors import MimikaError
 from mimika.motion.articulation import articulate
+from mimika.motion.delivery import with_effort
 from mimika.motion.resampling import resample
 from mimika.speech.classes import CLASSES, REST, class_of, likeness
 from mimika.speech.phonetics import features
@@ -18,7 +20,7 @@ from mimika.speech.viterbi import best_edges
 
 from . import sounds
 from .corpora import RATE, STEP, Clip, at_half_scale
-from .network import CHANNELS, HOP
+from .network import CHANNELS, HOP, band_power, brightness, mel_filters
 
 FRAME_S = HOP / RATE
 SHORTEST_PHONE, SHORTEST_PART, SHORTEST_PAUSE = 3, 2, 9  # frames; a part is half a diphthong
@@ -135,13 +137,17 @@ def spread(phones: list[Phone], frames: int) -> np.ndarray:
     return classes
 
 
-def poses(phones: list[Phone], steps: int) -> np.ndarray:
+def poses(phones: list[Phone], samples: np.ndarray) -> np.ndarray:
+    """What `mimika sync` makes of a clip whose phones it knows, at the start of each step."""
+    steps = len(samples) // STEP
     motion = resample(articulate(Speech(tuple(phones), (), steps * STEP / RATE)), RATE / STEP)
+    power = band_power(torch.tensor(samples[None], dtype=torch.float32), mel_filters())
+    motion = with_effort(motion, brightness(power)[0].numpy())
     return np.stack([motion[channel][:steps] for channel in CHANNELS], axis=1)
 
 
 def resting() -> np.ndarray:
-    return poses([], 1)[0]
+    return poses([], np.zeros(STEP))[0]
 
 
 def tapes(clips: list[Clip], rng: Generator) -> dict[str, Tape]:
@@ -180,7 +186,7 @@ def trimmed(clip: Clip, rng: Generator) -> Tape:
     return Tape(
         samples[first * STEP : last * STEP],
         frame_classes(clip)[2 * first : 2 * last],
-        poses(clip.phones, len(samples) // STEP)[first:last].astype(np.float16),
+        poses(clip.phones, samples)[first:last].astype(np.float16),
     )
 
 
@@ -195,8 +201,5 @@ def sustained(clip: Clip, phone: Phone, rng: Generator) -> Tape:
     vowel = np.load(clip.stored, mmap_mode="r")[middle - STEP : middle + STEP]
     voice = sounds.held_vowel(rng, vowel + rng.normal(size=len(vowel)), steps * STEP)
     held = [replace(phone, start=margin * STEP / RATE, end=(margin + steps) * STEP / RATE)]
-    return Tape(
-        (np.pad(at_half_scale(voice), margin * STEP) * 2**15).astype(np.int16),
-        spread(held, 2 * (steps + 2 * margin)),
-        poses(held, steps + 2 * margin).astype(np.float16),
-    )
+    samples = (np.pad(at_half_scale(voice), margin * STEP) * 2**15).astype(np.int16)
+    return Tape(samples, spread(held, len(samples) // HOP), poses(held, samples).astype(np.float16))

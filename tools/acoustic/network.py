@@ -3,12 +3,15 @@
 It moves in steps of 20 ms. Tensors are (..., steps, width).
 """
 
+from functools import cache
+
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from mimika.motion import channels
+from mimika.motion.delivery import ROUNDING
 from mimika.speech.classes import CLASSES
 
 from .corpora import RATE, STEP
@@ -17,6 +20,7 @@ HOP = STEP // 2  # two spectra a step, and two frames of classes
 WINDOW = 2 * HOP
 BANDS = 40
 LOWEST_HZ, HIGHEST_HZ = 60, 7600
+BRIGHT_HZ = (1500, 4000)  # the high formants
 LEVEL_STEPS = 200  # loudness counts against the loudest moment of the last four seconds
 FLOOR = 1e-7  # of that moment's power; anything fainter is silence
 FAINTEST = 1e-9  # the power of a sound at about -130 dB of full scale
@@ -37,15 +41,24 @@ FACE = (
     "cheekPuff",
 )
 CHANNELS = (*FACE, *channels.CUES)
+EXPECTED = (channels.JAW, *ROUNDING)  # what the head for recordings also gives
 MOST_LOST = 0.03  # of the variance of the face's motion
 
 
+@cache
 def mel_filters(stretch: float = 1.0) -> Tensor:
     """(bins, BANDS) triangles. `stretch` moves them as a shorter vocal tract moves formants."""
     edges = stretch * (np.geomspace(LOWEST_HZ + 700, HIGHEST_HZ + 700, BANDS + 2) - 700)
     hertz = np.fft.rfftfreq(WINDOW, 1 / RATE)
     triangles = [np.interp(hertz, edges[band : band + 3], [0, 1, 0]) for band in range(BANDS)]
     return torch.tensor(np.transpose(triangles), dtype=torch.float32)
+
+
+def brightness(power: Tensor) -> Tensor:
+    """The (..., steps) amplitude of the high formants, for (..., steps, 2 * BANDS) power."""
+    centres = mel_filters().argmax(dim=0) * RATE / WINDOW
+    bright = (BRIGHT_HZ[0] <= centres) & (centres <= BRIGHT_HZ[1])
+    return (power @ torch.tensor(2 * bright.tolist(), dtype=torch.float32)).sqrt()
 
 
 def taper() -> Tensor:
@@ -127,22 +140,26 @@ class Network(nn.Module):
         self.recording = nn.Sequential(*(Block(gap, causal=False) for gap in RECORDING_GAPS))
         self.recording_norm = nn.LayerNorm(WIDTH)
         self.classes = nn.Linear(WIDTH, 2 * len(CLASSES))
+        self.expected_pose = nn.Linear(WIDTH, len(EXPECTED))
         self.live = Block(1)
         self.live_norm = nn.LayerNorm(WIDTH)
         self.live_classes = nn.Linear(WIDTH, 2 * len(CLASSES))  # only a help in training
         self.pose = nn.Linear(WIDTH, len(CHANNELS))
         self.components = Components()
         self.moving = nn.Linear(WIDTH, 1)  # the logit that the face is not at rest
-        nn.init.zeros_(self.pose.weight)
+        for head in (self.pose, self.expected_pose):
+            nn.init.zeros_(head.weight)
+            nn.init.zeros_(head.bias)
 
-    def forward(self, heard: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """Two sets of (batch, frames, classes) logits, the pose and `moving`, `LAG` steps late."""
+    def forward(self, heard: Tensor) -> tuple[Tensor, ...]:
+        """Each head's (batch, frames, classes) logits and pose, and `moving`, `LAG` steps late."""
         trunk = self.trunk(self.entry(heard).float())
-        recording = self.classes(self.recording_norm(self.recording(trunk)))
+        recording = self.recording_norm(self.recording(trunk))
         live = self.live_norm(self.live(trunk))
         by_frame = (len(heard), -1, len(CLASSES))
         return (
-            recording.float().reshape(by_frame),
+            self.classes(recording).float().reshape(by_frame),
+            self.expected_pose(recording).float(),
             self.live_classes(live).float().reshape(by_frame),
             self.components(self.pose(live).float()),
             self.moving(live).float()[..., 0],

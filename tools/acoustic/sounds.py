@@ -95,4 +95,7 @@ def held_vowel(rng: Generator, vowel: np.ndarray, length: int) -> np.ndarray:
     pulses = np.sin((2 * overtones + 1) * half_phase) / (np.sin(half_phase) + 1e-12) - 1
     source = pulses / rms(pulses) + rng.normal(size=length) * log_uniform(rng, 0.01, 0.3)
     voice = signal.lfilter([1], np.convolve(tract, [1, -emphasis * rng.uniform(0.8, 1)]), source)
-    return voice * signal.windows.tukey(length, 0.06 * RATE / length)
+    softness = rng.choice([0, rng.uniform(0.5, 0.95)])  # a soft voice has few high overtones
+    return signal.lfilter([1], [1, -softness], voice) * signal.windows.tukey(
+        length, 0.06 * RATE / length
+    )

@@ -21,7 +21,17 @@ from mimika.speech.classes import CLASSES, likeness
 from .augment import LENGTH, Examples
 from .corpora import RATE, STEP
 from .labels import Tape, resting
-from .network import CHANNELS, HIDDEN, LAG, LEVEL_STEPS, Network, band_power, features, mel_filters
+from .network import (
+    CHANNELS,
+    EXPECTED,
+    HIDDEN,
+    LAG,
+    LEVEL_STEPS,
+    Network,
+    band_power,
+    features,
+    mel_filters,
+)
 
 BATCH = 40
 PEAK_RATE = 0.012
@@ -33,7 +43,7 @@ WARM_UP_STEPS = 30
 STALEST = 4  # a gradient that so many of the other workers' steps have overtaken is dropped
 REPORT_STEPS = 100
 SOFTNESS = 0.05  # the share of a label that goes to the classes like it
-WEIGHTS = {"classes": 1, "p b m": 3, "live classes": 0.3, "pose": 2, "moving": 0.3}
+WEIGHTS = {"classes": 1, "p b m": 3, "live classes": 0.3, "pose": 2, "expected": 2, "moving": 0.3}
 LIPS_SHUT = torch.tensor([CLASSES.index(ipa) for ipa in "pbm"])
 # How much a channel counts, if a lip-reader sees more of it than of the tongue.
 SEEN = {JAW: 10, "lips_close": 12, "lip_bite": 4} | dict.fromkeys(LIPS, 4)
@@ -122,22 +132,28 @@ class Loss:
     def parts(self, network: Network, heard: Tensor, classes: Tensor, poses: Tensor) -> Tensor:
         """One for each of `WEIGHTS`."""
         with torch.autocast("cpu", torch.bfloat16):
-            recording, live, pose, moving = network(heard)
-        classes, poses, pose = classes[:, : -2 * LAG], poses[:, :-LAG], pose[:, LAG:]
+            recording, expected, live, pose, moving = network(heard)
+        classes, poses = classes[:, : -2 * LAG], poses[:, :-LAG]
         recording, live = (logits[:, 2 * LAG :].log_softmax(-1) for logits in (recording, live))
         labels = self.labels[classes]
         shut = recording[..., LIPS_SHUT].exp().sum(-1).clamp(1e-5, 1 - 1e-5)
         moves = ((poses - self.rest).abs().amax(-1) > STIRRING).float()
-        # Channels are clipped in use, so it is no fault to overshoot a target that is on a bound.
-        excused = ((poses == 0) & (pose < 0)) | ((poses == 1) & (pose > 1))
+        own = [CHANNELS.index(name) for name in EXPECTED]
         parts = [
             -(labels * recording).sum(-1).mean(),
             functional.binary_cross_entropy(shut, torch.isin(classes, LIPS_SHUT).float()),
             -(labels * live).sum(-1).mean(),
-            ((pose - poses).square() * ~excused).mean((0, 1)) @ self.channels,
+            misses(pose[:, LAG:], poses) @ self.channels,
+            misses(expected[:, LAG:], poses[..., own]) @ self.channels[own],
             functional.binary_cross_entropy_with_logits(moving[:, LAG:], moves),
         ]
         return torch.stack(parts)
+
+
+def misses(pose: Tensor, target: Tensor) -> Tensor:
+    """Each channel's mean square error. They are clipped in use, so overshooting is free."""
+    excused = ((target == 0) & (pose < 0)) | ((target == 1) & (pose > 1))
+    return ((pose - target).square() * ~excused).mean((0, 1))
 
 
 def train(path: Path, tapes: dict[str, Tape], others: dict[str, np.ndarray], plan: Plan) -> None:

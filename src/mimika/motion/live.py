@@ -21,6 +21,10 @@ class Live:
     """Samples a second that `push` takes."""
     fps = RATE / STEP
 
+    _state: Floats
+    _waiting: Floats
+    _early: int
+
     def __init__(self) -> None:
         self._graph = load_graph("live")
         self.channels = tuple(self._graph.facts["channels"].split())
@@ -50,6 +54,6 @@ class Live:
         return last
 
     def _start(self) -> None:
-        self._state: Floats = np.zeros(int(self._graph.facts["state"]), np.float32)
-        self._waiting: Floats = np.zeros(0, np.float32)
+        self._state = np.zeros(int(self._graph.facts["state"]), np.float32)
+        self._waiting = np.zeros(0, np.float32)
         self._early = self._lag  # the graph's first frames show times before the stream began

@@ -1,13 +1,13 @@
 """The phones of a recording in any language, from its sound alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
 
 from mimika.arrays import Floats, Integers
-from mimika.speech.acoustic import CLASSES, FRAME, RATE, REST, listen
+from mimika.speech.acoustic import CLASSES, FRAME, RATE, REST, Heard, listen
 from mimika.speech.classes import likeness
 from mimika.speech.phonetics import features
 from mimika.speech.timeline import Phone, Sound
@@ -44,6 +44,8 @@ class Hearing:
     """(frames, classes): how well each class fits, in nats."""
     classes: Integers
     """(frames,): the best path through them."""
+    curves: dict[str, Floats]
+    """Those of `Heard`."""
 
     def phones(self, first: int = 0, last: int | None = None) -> list[Phone]:
         """The phones of the path from one frame up to another."""
@@ -62,15 +64,18 @@ def hear(sound: Sound) -> Hearing:
     return recognise(listen(at_model_rate(sound)), frames)
 
 
-def recognise(blocks: Iterator[Floats], frames: int) -> Hearing:
-    """The best path through the first `frames` of some blocks of log probabilities."""
+def recognise(blocks: Iterable[Heard], frames: int) -> Hearing:
+    """The best path through the first `frames` of some blocks."""
     lenient = (1 - LENIENCE) * np.eye(len(CLASSES)) + LENIENCE * likeness().T
     scores, filled = np.zeros((frames, len(CLASSES)), np.float32), 0
-    for block in blocks:
-        block = block[: frames - filled]
+    curves: dict[str, list[Floats]] = {}
+    for heard in blocks:
+        block = heard.classes[: frames - filled]
         scores[filled : filled + len(block)] = np.log(np.exp(block) @ lenient + FLOOR)
         filled += len(block)
-    return Hearing(scores, best_path(scores))
+        for name, curve in heard.curves.items():
+            curves.setdefault(name, []).append(curve)
+    return Hearing(scores, best_path(scores), {n: np.concatenate(c) for n, c in curves.items()})
 
 
 def at_model_rate(sound: Sound) -> Iterator[Floats]:
