@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from mimika.errors import MimikaError, TranscriptWarning
+from mimika.errors import MimikaError, TranscriptWarning, VideoWarning
 
 __all__ = [
     "Animation",
@@ -12,32 +12,44 @@ __all__ = [
     "MimikaError",
     "Motion",
     "TranscriptWarning",
+    "VideoWarning",
+    "analyze",
     "emotion",
     "load",
+    "retarget",
     "say",
     "sync",
+    "track",
+    "train",
 ]
 
 # These need numpy, so each is imported when it is first asked for.
 _HOMES = {
     "Animation": "mimika.animation:Animation",
     "Emotion": "mimika.motion.emotions:Emotion",
-    "Live": "mimika.motion.live:Live",
+    "Live": "mimika.vision.streaming:Live",
     "Motion": "mimika.motion.curves:Motion",
+    "analyze": "mimika.videos:analyze",
     "emotion": "mimika.motion.emotions:parse_emotion",
     "load": "mimika.sources:load",
+    "retarget": "mimika.face.translation:retarget",
     "say": "mimika.sources:say",
     "sync": "mimika.recordings:sync",
+    "track": "mimika.videos:track",
+    "train": "mimika.speakers:train",
 }
 
 if TYPE_CHECKING:
     from mimika.animation import Animation
+    from mimika.face.translation import retarget
     from mimika.motion.curves import Motion
     from mimika.motion.emotions import Emotion
     from mimika.motion.emotions import parse_emotion as emotion
-    from mimika.motion.live import Live
     from mimika.recordings import sync
     from mimika.sources import load, say
+    from mimika.speakers import train
+    from mimika.videos import analyze, track
+    from mimika.vision.streaming import Live
 else:
 
     def __getattr__(name: str) -> object:

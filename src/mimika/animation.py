@@ -5,10 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from mimika.errors import MimikaError
 from mimika.face.head import load_head
 from mimika.formats.heads import built_in, find_head
 from mimika.formats.options import DEFAULT_HEAD, Size, Take, check_options
 from mimika.formats.outputs import AnyPath, atomically, plan_outputs
+from mimika.formats.registry import Format
 from mimika.motion.acting import with_mood
 from mimika.motion.channels import CUES, HEAD_TURN, LIP_CONTACTS
 from mimika.motion.curves import Motion
@@ -16,8 +18,11 @@ from mimika.motion.emotions import EMOTIONS, Emotion, parse_emotion
 from mimika.motion.gestures import Gesture
 from mimika.motion.layers import add_gestures
 from mimika.motion.posing import Curve, Setting, posed, read_settings
+from mimika.render.views import SOURCE
 from mimika.speech.tempo import at_speed
 from mimika.speech.timeline import Speech
+
+_SOUNDS = (".wav", ".ogg", ".flac", ".mp3", ".m4a", ".opus", ".aif", ".aiff")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +46,8 @@ class Animation:
     """Shown wherever no gesture shows another."""
     settings: Mapping[str, Curve] = field(default_factory=dict, repr=False)
     """What `with_channels` has set."""
+    source: Path | None = field(default=None, repr=False)
+    """The video that was tracked, which the view "source" shows."""
 
     @cached_property
     def motion(self) -> Motion:
@@ -103,10 +110,13 @@ class Animation:
             cues=cues,
             captions=captions,
         )
+        if SOURCE in options.views and not self.source:
+            raise MimikaError(f"the view {SOURCE} shows a video that was tracked: use mimika track")
         inputs = (*self.inputs, *find_head(options.head).files)
         plan = plan_outputs((path, *more), format=format, inputs=inputs)
         cast = (self if emotion is None else self.with_emotion(emotion))._played_by(options.head)
-        take = Take(cast.motion, cast.speech, self.lang, options)
+        sound_file = self._sound_file(plan, options.speed)
+        take = Take(cast.motion, cast.speech, self.lang, options, self.source, sound_file)
         for kind in plan.values():
             kind.check(take)
 
@@ -114,6 +124,11 @@ class Animation:
         for output, kind in plan.items():
             with atomically(output) as draft:
                 kind.write(take, draft)
+
+    def _sound_file(self, plan: Mapping[Path, Format], speed: float) -> Path | None:
+        written = [path for path, kind in plan.items() if kind.name == "wav"]
+        given = [path for path in self.inputs if path.suffix.lower() in _SOUNDS and speed == 1]
+        return next(iter(written + given), None)
 
     def _played_by(self, head: str) -> "Animation":
         if not self.recast or built_in(head) == built_in(self.head):

@@ -1,4 +1,4 @@
-"""The one exception that bad input raises, and the one warning."""
+"""The one exception that bad input raises, and the warnings."""
 
 from collections.abc import Iterable
 
@@ -17,3 +17,7 @@ class MimikaError(Exception):
 
 class TranscriptWarning(UserWarning):
     """A place where a transcript does not match the recording. The message is one line."""
+
+
+class VideoWarning(UserWarning):
+    """Something in a video that makes its result less than it could be. The message is one line."""

@@ -13,6 +13,9 @@ COMMANDS = {
     "say": "speak a text",
     "sync": "move the face to a recording",
     "convert": "animate a file of timed phones, or a script",
+    "track": "follow the face in a video",
+    "analyze": "name what a face displays",
+    "train": "learn one person's way of speaking",
 }
 
 BAD_INPUT = 2

@@ -41,6 +41,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="MODEL",
         help="for --transcribe: tiny, base, small... or a folder (default: base)",
     )
+    parser.add_argument(
+        "--speaker", type=Path, metavar="MODEL", help="a way of speaking, from 'mimika train'"
+    )
     parser.add_argument("--lang", help="the language of the words (default: en; Whisper tells it)")
     parser.add_argument(
         "--rate",
@@ -57,7 +60,9 @@ def run(args: Namespace) -> None:
     if args.rate is not None and not piped:
         raise MimikaError("--rate is for raw samples on standard input: give - as the recording")
     # Standard input may be redirected from a file, which is an input too.
-    check_outputs(args, Path("/dev/stdin" if piped else args.recording), args.text_file)
+    check_outputs(
+        args, Path("/dev/stdin" if piped else args.recording), args.text_file, args.speaker
+    )
     with warnings.catch_warnings():
         warnings.simplefilter("always", TranscriptWarning)
         warnings.showwarning = lambda line, *_, **__: print("mimika:", line, file=sys.stderr)
@@ -67,6 +72,7 @@ def run(args: Namespace) -> None:
             lang=args.lang,
             signing=args.signing,
             live=args.live,
+            speaker=args.speaker,
             transcribe=args.whisper or args.transcribe,
             **source_options(args),
         )

@@ -10,8 +10,10 @@ from typing import TypeVar
 
 from av import VideoFrame
 
+from mimika.face.fap_shapes import playing
 from mimika.formats.heads import find_head
 from mimika.formats.options import Size, Take
+from mimika.formats.pictures import pictures_at
 from mimika.motion.curves import Motion
 from mimika.progress import progress
 from mimika.render.captions import Captions, check_script
@@ -30,14 +32,15 @@ def check_captions(take: Take) -> None:
 
 
 def make_film(take: Take, size: Size) -> Film:
-    options = take.options
+    options, video = take.options, take.source
     return Film(
-        find_head(options.head),
+        playing(find_head(options.head), take.motion),
         options.views,
         size,
         captions=Captions(take.speech, size) if options.captions else None,
         cues=options.cues,
         lang=take.lang,
+        source=(lambda times: pictures_at(video, times * options.speed)) if video else None,
     )
 
 

@@ -5,12 +5,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
+from pathlib import Path
 
 from mimika.errors import MimikaError
 from mimika.formats.heads import find_head
 from mimika.motion.curves import Motion
 from mimika.motion.resampling import resample
-from mimika.render.views import VIEWS
+from mimika.render.views import SOURCE, VIEWS
 from mimika.speech.timeline import Speech
 
 Size = tuple[int, int]
@@ -43,6 +44,9 @@ class Take:
     speech: Speech
     lang: str
     options: Options
+    source: Path | None = None
+    sound_file: Path | None = None
+    """A file with the same sound, for formats that name one."""
 
     def frames(self, *, usual_fps: float = DEFAULT_FPS, max_fps: float = RATES[1]) -> Motion:
         """The motion at the rate that was asked for, or else at the format's usual one."""
@@ -61,7 +65,9 @@ def check_options(
 ) -> Options:
     """Read options as people give them, and refuse those that are out of range."""
     found, views = find_head(head), _views(view)
-    if not found.sections and (inner := [name for name in views if VIEWS[name].x_ray]):
+    if not found.sections and (
+        inner := [name for name in VIEWS if name in views and VIEWS[name].x_ray]
+    ):
         others = ", ".join(name for name in VIEWS if not VIEWS[name].x_ray)
         raise MimikaError(f"only Mimika's heads have the view {inner[0]}: choose from {others}")
     return Options(
@@ -79,7 +85,7 @@ def _views(view: str | Sequence[str]) -> tuple[str, ...]:
     names = view.split(",") if isinstance(view, str) else view
     views = tuple(dict.fromkeys(name.strip().lower() for name in names))
     for name in views or ("",):
-        if name not in VIEWS:
+        if name not in (*VIEWS, SOURCE):
             raise MimikaError(f"unknown view {name!r}: choose from {', '.join(VIEWS)}")
     return views
 

@@ -19,12 +19,16 @@ def plan_outputs(
     """The format of each output, once it is known that all can be written."""
     wanted = None if format is None else named_format(format)
     plan = {path: output_format(path, wanted) for path in map(Path, paths)}
-    if wanted and wanted not in plan.values():
+    if wanted and wanted.name not in {format.name for format in plan.values()}:
         raise MimikaError(f"the format {wanted.name} goes against the extension of '{paths[0]}'")
     for path in plan:
-        with _blaming(path):
-            _check_writable(path, inputs)
+        check_writable(path, inputs)
     return plan
+
+
+def check_writable(path: Path, inputs: Sequence[Path]) -> None:
+    with _blaming(path):
+        _check_writable(path, inputs)
 
 
 @contextmanager

@@ -1,10 +1,12 @@
 """Whole frames: views side by side, with cues, their legend above and captions below."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
 
 import numpy as np
+from PIL import Image, ImageOps
 
 from mimika.arrays import Floats, Integers, Pixels
 from mimika.face.head import Head, Pose
@@ -14,6 +16,7 @@ from mimika.render.cues import cue_levels, draw_cues
 from mimika.render.fonts import NIGHT
 from mimika.render.shot import Shot
 from mimika.render.signs import draw_legend
+from mimika.render.views import SOURCE
 
 LEGEND_SHARE = 0.06
 """Of the frame's shorter side."""
@@ -31,10 +34,14 @@ class Moment:
     pose: Pose
     cues: Floats
     caption: Pixels | None
+    source: Pixels | None = None
 
 
 class Film:
-    """Draws frames of one (width, height). Take `moments` in one thread, and `draw` in any."""
+    """Draws frames of one (width, height). Take `moments` in one thread, and `draw` in any.
+
+    For the view `SOURCE`, `source` gives a video's pictures at some rising times.
+    """
 
     def __init__(
         self,
@@ -45,8 +52,10 @@ class Film:
         captions: Captions | None = None,
         cues: bool = False,
         lang: str = "en",
+        source: Callable[[Floats], Iterator[Pixels]] | None = None,
     ) -> None:
         self._head, self._captions, self._cues = head, captions, cues
+        self._source = source if SOURCE in views else None
         width, height = size
         top = round(LEGEND_SHARE * min(size)) if cues else 0
         self._bottom = height - (captions.height if captions else 0)
@@ -55,7 +64,7 @@ class Film:
             self._ground[:top] = np.asarray(draw_legend(width, top, lang))
         self._panels = [
             (
-                Shot(head, view, columns.stop - columns.start, rows.stop - rows.start),
+                None if view == SOURCE else Shot(head, view, *_size((rows, columns))),
                 (rows, columns),
             )
             for view, (rows, columns) in zip(
@@ -69,12 +78,14 @@ class Film:
         if frames is not None:
             motion = replace(motion, values=motion.values[frames])
         cues = cue_levels(motion)
+        filmed = self._source(times) if self._source else repeat(None)
         for time, pose, levels in zip(times, self._head.poses(motion), cues, strict=True):
-            yield Moment(time, pose, levels, self._captions.band(time) if self._captions else None)
+            caption = self._captions.band(time) if self._captions else None
+            yield Moment(time, pose, levels, caption, next(filmed))
 
     def draw(self, moment: Moment) -> Pixels:
         """One (height, width, 3) frame."""
-        pictures = [self._picture(shot, moment) for shot, _ in self._panels]
+        pictures = [self._picture(shot, box, moment) for shot, box in self._panels]
         if pictures[0].shape == self._ground.shape:
             return pictures[0]
         frame = self._ground.copy()
@@ -84,11 +95,19 @@ class Film:
             frame[self._bottom :] = moment.caption
         return frame
 
-    def _picture(self, shot: Shot, moment: Moment) -> Pixels:
+    def _picture(self, shot: Shot | None, box: Box, moment: Moment) -> Pixels:
+        if shot is None:  # whole, since a signer's hands are at its edges
+            assert moment.source is not None
+            return np.array(ImageOps.pad(Image.fromarray(moment.source), _size(box), color=NIGHT))
         picture = shot.draw(moment.pose)
         if self._cues:
             draw_cues(picture, shot, moment.pose, moment.cues, moment.time)
         return picture
+
+
+def _size(box: Box) -> tuple[int, int]:
+    rows, columns = box
+    return columns.stop - columns.start, rows.stop - rows.start
 
 
 def grid(count: int, width: int, top: int, bottom: int) -> list[Box]:

@@ -6,6 +6,8 @@ OUTSIDE = ("skin", "eyes", "lashes", "hair", "collar")
 TEETH = ("upper_teeth", "lower_teeth", "upper_gum", "lower_gum")
 MOUTH = (*TEETH, "lining", "tongue", "floor", "palate", "velum", "pharynx")
 CLEAR = (1.0, 1.0, 1.0)
+SOURCE = "source"
+"""The view that shows no head, but the video that was tracked."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Video to curves: follow a real face, measure it, and name what it shows."""
