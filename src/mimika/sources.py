@@ -79,34 +79,35 @@ def load(
     path: AnyPath,
     *,
     audio: AnyPath | None = None,
-    head: AnyPath = DEFAULT_HEAD,
+    head: AnyPath | None = None,
     emotion: str | Emotion | None = None,
     clarity: str | float = DEFAULT_CLARITY,
     seed: int = 0,
     still: bool = False,
     script_fps: float | None = None,
 ) -> Animation:
-    """Animate a Praat TextGrid, a MACRO script or a SiGML file. Most options are those of `say`.
+    """Animate phones, a script, or another tool's curves. Most options are those of `say`.
 
     Args:
         audio: the recording that the file's times refer to.
-        script_fps: the frames in a second of a MACRO script's times; by default 25.
+        head: by default the one that the file names, or else "woman".
+        script_fps: the frames in a second of a MACRO script (by default 25) or a Moho file (24).
     """
-    find_head(head)
+    find_head(DEFAULT_HEAD if head is None else head)
     emotion = parse_emotion(emotion or "neutral")
     reading = registry.read(Path(path), script_fps=script_fps)
     speech = reading.speech if audio is None else _with_sound(reading.speech, Path(audio))
     animation = animate(
         speech,
-        head=head,
+        head=head or reading.head or DEFAULT_HEAD,
         clarity=clarity,
         emotion=emotion,
         seed=seed,
-        still=still,
+        still=still or reading.alive,
         motion=reading.motion,
     )
     inputs = tuple(Path(each).absolute() for each in (path, audio) if each)
-    return replace(animation, gestures=reading.gestures, inputs=inputs)
+    return replace(animation, gestures=reading.gestures, lang=reading.lang, inputs=inputs)
 
 
 def _with_sound(speech: Speech, path: Path) -> Speech:

@@ -9,7 +9,7 @@ from mimika.animation import Animation
 from mimika.face.head import HEADS
 from mimika.formats.options import DEFAULT_HEAD, SPEEDS, check_options
 from mimika.formats.outputs import plan_outputs
-from mimika.formats.registry import FORMATS
+from mimika.formats.registry import EXTENSIONS
 from mimika.motion.clarity import CLARITIES
 from mimika.render.views import VIEWS
 
@@ -26,9 +26,13 @@ def add_animation_arguments(parser: ArgumentParser) -> None:
         metavar="OUT",
         action="append",
         required=True,
-        help=f"a file to write; repeat for more: {' '.join(f.extension for f in FORMATS)}",
+        help=f"a file to write; repeat for more: {' '.join(EXTENSIONS)}",
     )
-    output.add_argument("--format", default=None, help="the format, where the extension names none")
+    output.add_argument(
+        "--format",
+        default=None,
+        help="where the extension leaves it open: oculus, vrm, rhubarb, ...",
+    )
     output.add_argument(
         "--view", help=f"{', '.join(VIEWS)}; or several, as in front,cutaway (default: front)"
     )
@@ -47,9 +51,7 @@ def add_animation_arguments(parser: ArgumentParser) -> None:
     )
 
     face = parser.add_argument_group("face", argument_default=SUPPRESS)
-    face.add_argument(
-        "--head", default=DEFAULT_HEAD, help=f"{', '.join(HEADS)}, or a file (default: %(default)s)"
-    )
+    face.add_argument("--head", help=f"{', '.join(HEADS)}, or a file (default: {DEFAULT_HEAD})")
     face.add_argument(
         "--clarity", help=f"{', '.join(CLARITIES)}, or a number from 0 to 1 (default: clear)"
     )
@@ -70,7 +72,8 @@ def add_signing_argument(parser: ArgumentParser) -> None:
 
 def check_outputs(args: Namespace, *inputs: Path | None) -> None:
     """Refuse a bad output before the work of making the animation, not after it."""
-    check_options(**_given(args, _FOR_OUTPUT))
+    given: dict[str, Any] = {"head": DEFAULT_HEAD} | _given(args, _FOR_OUTPUT)
+    check_options(**given)
     plan_outputs(args.output, format=args.format, inputs=[path for path in inputs if path])
 
 

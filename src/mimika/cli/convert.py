@@ -12,13 +12,13 @@ from mimika.sources import load
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "file", type=Path, metavar="FILE", help="a Praat TextGrid, a MACRO script or a SiGML file"
+        "file", type=Path, metavar="FILE", help="phones, a script, or another tool's curves or cues"
     )
     parser.add_argument(
         "--script-fps",
         type=float,
         metavar="FPS",
-        help="frames in a second of a MACRO script's times (default: 25)",
+        help="frames in a second of a MACRO script (default: 25) or a Moho .dat (24)",
     )
     parser.add_argument(
         "--audio", type=Path, metavar="RECORDING", help="the sound that the file's times refer to"

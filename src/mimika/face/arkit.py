@@ -8,13 +8,14 @@ with its own ARKit shapes.
 
 import numpy as np
 
-from mimika.arrays import Floats, smoothstep
+from mimika.arrays import Floats
 from mimika.face.head import Head
-from mimika.face.retarget import INERT, SPEECH, face_vertices, only, retarget, shut
+from mimika.face.retarget import face_vertices, only, retarget
 from mimika.face.shapes import lip_contacts
 from mimika.motion.channels import JAW
 from mimika.motion.curves import Motion
 from mimika.motion.gestures import Face
+from mimika.motion.muscles import MUSCLES
 
 SIDES = ("Left", "Right")
 
@@ -56,15 +57,28 @@ PARTING = (
 )
 """How much `mouthClose` shuts the lips again over each blendshape that parts them."""
 
-_FITTED = tuple(name for name in ARKIT if name != "tongueOut")
-_LOPSIDED = (0.03, 0.08)
-"""Sides whose fitted weights differ by less than the first are made equal, and from the second on
-they are left alone. No mesh is quite symmetric."""
+ACTIONS = {
+    "zygomatic_major": ("mouthSmile",),
+    "zygomatic_minor": ("mouthUpperUp",),
+    "risorius": ("mouthStretch", "mouthDimple"),
+    "major_angular_depressor": ("mouthFrown",),
+    "minor_angular_depressor": ("mouthLowerDown",),
+    "labi_nasi": ("mouthUpperUp", "noseSneer"),
+    "inner_labi_nasi": ("noseSneer",),
+    "frontalis_inner": ("browInnerUp",),
+    "frontalis_major": ("browInnerUp", "browOuterUp"),
+    "frontalis_outer": ("browOuterUp",),
+    "secondary_frontalis": ("browInnerUp",),
+    "lateral_corrugator": ("browDown",),
+    "orbicularis_oris": ("mouthPucker",),
+}
+"""The blendshapes that may stand for each muscle. A free fit would put a sneer into every smile."""
+_LEEWAY = 1.2  # the most of such a blendshape, for a muscle at its strongest
 _ROUNDING = 2e-3  # of weights that a file has cut to a few decimals
 
 
 def to_arkit(head: Head, motion: Motion) -> Motion:
-    """The ARKit weights of a motion. What has no recipe, such as a muscle, is fitted on `head`."""
+    """The ARKit weights of a motion. Its muscles are fitted on `head`."""
     close, bite = lip_contacts(motion)
     weights = Motion(motion.fps, ARKIT, np.zeros((len(motion), len(ARKIT)), np.float32, order="F"))
     for name in ARKIT:
@@ -74,13 +88,12 @@ def to_arkit(head: Head, motion: Motion) -> Motion:
         for name, share in recipe.items():
             weights[name][:] += share * amount
 
-    others = only(motion, lambda name: name not in (*ARKIT, *SPEECH, *INERT))
-    if others.values.any():
-        for name, curve in _fit(head, others).items():
+    muscles = only(motion, lambda name: name in MUSCLES and bool(motion[name].any()))
+    if muscles.channels:
+        for name, curve in _fit_muscles(head, muscles).items():
             weights[name][:] += curve
-        close = np.maximum(close, shut(head, motion))
     np.clip(weights.values, 0, 1, out=weights.values)
-    sealed = np.minimum(_parting(weights), 1)
+    sealed = np.minimum(parting(weights), 1)
     weights["mouthClose"][:] += close * np.maximum(sealed - weights["mouthClose"], 0)
     return weights
 
@@ -90,37 +103,44 @@ def from_arkit(weights: Motion) -> Motion:
     played = weights.plus(dict.fromkeys((*ARKIT, *RECIPES, "lips_close"), 0.0))
     for name in ARKIT:
         np.clip(played[name], 0, 1, out=played[name])
-    closing, parting = played["mouthClose"], np.minimum(_parting(played), 1)
-    sealed = (closing > 0) & (closing >= parting - _ROUNDING)
-    played["lips_close"][:] = np.where(sealed, 1, closing / np.maximum(parting, _ROUNDING))
+    closing, apart = played["mouthClose"], np.minimum(parting(played), 1)
+    sealed = (closing > 0) & (closing >= apart - _ROUNDING)
+    played["lips_close"][:] += np.where(sealed, 1, closing / np.maximum(apart, _ROUNDING))
     closing[:] = 0
     for channel, recipe in RECIPES.items():
         held = np.min([played[name] / share for name, share in recipe.items()], axis=0)
-        played[channel][:] = amount = np.where(held >= 1 - _ROUNDING, 1, held)
+        amount = np.where(held >= 1 - _ROUNDING, 1, held)
+        played[channel][:] += amount
         for name, share in recipe.items():
             played[name][:] = np.maximum(played[name] - share * amount, 0)
     return only(played, lambda name: bool(played[name].any()))
 
 
-def _parting(weights: Motion) -> Floats:
+def parting(weights: Motion) -> Floats:
+    """How far ARKit weights open the lips, `mouthClose` aside, in units of `jawOpen`."""
     total: Floats = np.sum([share * weights[name] for name, share in PARTING.items()], axis=0)
     return total
 
 
-def _fit(head: Head, motion: Motion) -> dict[str, Floats]:
-    # A blendshape that is a whole recipe is fitted as it will be played.
-    played = {
-        name: {channel: 1 / share}
-        for channel in ("lips_round", "lips_pout")
-        for name, share in RECIPES[channel].items()
-    }
-    faces = [played.get(name, {name: 1.0}) for name in _FITTED]
-    amounts = retarget(head, motion, faces, vertices=face_vertices(head, "eyes"), rounds=1)
-    curves = dict(zip(_FITTED, amounts.T, strict=True))
-    for name in _FITTED:
-        twin = name.removesuffix("Left") + "Right"
-        if twin in curves and name not in ("jawLeft", "mouthLeft"):
-            mean, half = (curves[name] + curves[twin]) / 2, (curves[name] - curves[twin]) / 2
-            half *= smoothstep(*_LOPSIDED, 2 * np.abs(half))
-            curves[name], curves[twin] = mean + half, mean - half
+def _fit_muscles(head: Head, motion: Motion) -> dict[str, Floats]:
+    """The blendshapes that look most like the muscles, of those that mean the same as they."""
+    allowed: dict[str, Floats] = {}
+    for muscle in motion.channels:
+        kind, _, side = muscle.rpartition("_")
+        for stem in ACTIONS.get(kind) or ACTIONS[muscle]:
+            name = stem if stem in ARKIT else stem + side.title()
+            pull = np.maximum(motion[muscle], 0) / MUSCLES[muscle]
+            allowed[name] = allowed.get(name, 0) + _LEEWAY * pull
+    faces = [{"lips_round": 1.0} if name == "mouthPucker" else {name: 1.0} for name in allowed]
+    most = np.minimum(np.column_stack(list(allowed.values())), 1)
+    amounts = retarget(head, motion, faces, vertices=face_vertices(head), most=most, rounds=1)
+    curves = dict(zip(allowed, amounts.T, strict=True))
+    for left in allowed:
+        right = left.removesuffix("Left") + "Right"
+        if right in curves:
+            # No mesh is quite symmetric, so sides differ only as far as their muscles do.
+            leeway = np.abs(allowed[left] - allowed[right]) / 2
+            mean = (curves[left] + curves[right]) / 2
+            half = np.clip(curves[left] - mean, -leeway, leeway)
+            curves[left], curves[right] = mean + half, mean - half
     return curves

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from mimika.arrays import Floats, Integers, smoothstep
+from mimika.arrays import Floats, Integers, Mask, smoothstep
 from mimika.face.head import Head
 from mimika.motion import channels
 from mimika.motion.curves import Motion
@@ -41,6 +41,7 @@ INERT = (*channels.CUES, *channels.HEAD_TURN, GRAMMAR, KEY)
 """The channels that change no shape."""
 
 _BOLD_PIVOTS, _MAX_PIVOTS = 12, 500
+_FEW_ROWS = 100
 _SLACK = 1e-9
 
 
@@ -78,9 +79,11 @@ def retarget(
     for start in range(0, len(motion), BLOCK):
         span = slice(start, start + BLOCK)
         wanted = head.weights(replace(motion, values=motion.values[span]))
-        for _ in range(rounds):
-            pulls = (wanted - weights_of(amounts[span])) @ onto + amounts[span] @ overlaps
-            amounts[span] = solve_bounded(gram, pulls, low[span], high[span])
+        fitted = solve_bounded(gram, (wanted - rest) @ onto, low[span], high[span])
+        for _ in range(rounds - 1):
+            pulls = (wanted - weights_of(fitted)) @ onto + fitted @ overlaps
+            fitted = solve_bounded(gram, pulls, low[span], high[span], fitted)
+        amounts[span] = fitted
     return amounts
 
 
@@ -115,23 +118,29 @@ def _seen(head: Head, vertices: Integers) -> sparse.csr_array:
     return sparse.csr_array(sparse.vstack([moves(vertices), np.sqrt(SLIT_SHARE) * opening]))
 
 
-def solve_bounded(gram: Floats, pulls: Floats, low: Floats, high: Floats) -> Floats:
+def solve_bounded(
+    gram: Floats, pulls: Floats, low: Floats, high: Floats, guess: Floats | None = None
+) -> Floats:
     """For each of n rows, the x between `low` and `high` that minimises |A x - b|.
 
     `gram` is the (k, k) positive definite AᵀA, `pulls` the (n, k) rows Aᵀb, and the bounds are
     (n, k). This is block principal pivoting: guess which values lie at a bound, solve for the
     others, and correct the guess. All rows go together, where scipy would take them in turn.
+    A good `guess` of the answers only saves time.
     """
-    identity = np.eye(len(gram))
+    if guess is None and len(pulls) > _FEW_ROWS:  # Rows are frames, and like their neighbours.
+        guess = solve_bounded(gram, pulls[::2], low[::2], high[::2]).repeat(2, axis=0)[: len(pulls)]
     fitted = np.zeros(pulls.shape)
     side = np.full(pulls.shape, -1)  # -1 at the lower bound, 1 at the upper, and 0 free
+    if guess is not None:
+        side[(guess > low) & (low < high)] = 0
+        side[(guess >= high) & (low < high)] = 1
     rows = np.arange(len(pulls))
     for pivot in range(_MAX_PIVOTS):
         at, least, most = side[rows], low[rows], high[rows]
         free = at == 0
-        known = np.where(free, pulls[rows], np.where(at < 0, least, most))
-        x = np.linalg.solve(np.where(free[..., None], gram, identity), known[..., None])[..., 0]
-        fitted[rows] = x
+        held = np.where(free, 0, np.where(at < 0, least, most))
+        fitted[rows] = x = held + _solve_free(gram, pulls[rows] - held @ gram, free)
 
         beyond = np.sign(x - np.clip(x, least - _SLACK, most + _SLACK))
         drawn_in = (at * (x @ gram - pulls[rows]) > _SLACK) & (least < most)
@@ -143,3 +152,15 @@ def solve_bounded(gram: Floats, pulls: Floats, low: Floats, high: Floats) -> Flo
         if not len(rows):
             break
     return np.clip(fitted, low, high)
+
+
+def _solve_free(gram: Floats, pulls: Floats, free: Mask) -> Floats:
+    """Solve each row for its free values alone. Rows with as many of them go together."""
+    solved = np.zeros(pulls.shape)
+    counts = free.sum(axis=1)
+    for count in np.unique(counts[counts > 0]):
+        rows = np.flatnonzero(counts == count)[:, None]
+        columns = np.nonzero(free[rows[:, 0]])[1].reshape(-1, count)
+        systems = gram[columns[:, :, None], columns[:, None]]
+        solved[rows, columns] = np.linalg.solve(systems, pulls[rows, columns, None])[..., 0]
+    return solved

@@ -5,7 +5,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from numbers import Real
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,8 +16,8 @@ from mimika.errors import MimikaError, nearest
 from mimika.face.head import load_head
 from mimika.face.keying import fit_keys, own_keys
 from mimika.formats.heads import built_in
-from mimika.formats.options import RATES, Take
-from mimika.formats.reading import MAX_SCRIPT_SECONDS, Reading
+from mimika.formats.options import Take
+from mimika.formats.reading import MAX_SCRIPT_SECONDS, Reading, check_script_fps, naming
 from mimika.formats.text import read_text
 from mimika.motion.keys import KEY_RATE, NAMES, REACHES, Key, play
 from mimika.motion.postures import Posture, posture_of, postures
@@ -31,49 +32,51 @@ UNTIMED_STEP = 6
 NO_TIME = "<tempo>"
 """What the thesis's appendix prints in place of a time."""
 
-_TOKEN = re.compile(r"\{ ?/? ?macro ?\}|[^\s{}]+|[{}]", re.IGNORECASE)
+_TAG = re.compile(r"\{ ?(/?) ?macro ?\}|\Z", re.IGNORECASE)
+_WORD = re.compile(r"[^\s{}]+|[{}]")
 _NUMBER = re.compile(r"[-+−]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 _SPELLINGS = {
     spelling.lower(): name
     for name in NAMES
     for spelling in (name, name.replace("Obic", "Orbic").replace("Corig", "Corrug"))
 }
-_LONGEST_BLOCK = 4 * len(NAMES)  # tokens: twice what a block with every name has
+_BREAK = "\n"
+_LONGEST_BLOCK = 4 * len(NAMES)  # words: twice what a block with every name has
 
 
-class _Token(NamedTuple):
+class _Words(NamedTuple):
+    """The text between two tags. A word's line is counted only when it is at fault."""
+
     text: str
     line: int
+    words: list[str]
 
-    def fault(self, what: str) -> MimikaError:
-        return MimikaError(f"line {self.line}: {what}")
-
-    @property
-    def shown(self) -> str:
-        return repr(self.text[:40])
-
-    @property
-    def number(self) -> float | None:
-        if not _NUMBER.fullmatch(self.text):
-            return None
-        return float(self.text.replace(",", ".").replace("−", "-"))
+    def fault(self, index: int, what: str) -> MimikaError:
+        word = next(islice(_WORD.finditer(self.text), index, None))
+        return MimikaError(f"line {self.line + self.text.count(_BREAK, 0, word.start())}: {what}")
 
 
 class _Block(NamedTuple):
-    label: _Token
+    body: _Words
     frame: float | None
     values: Posture
 
 
+def _shown(word: str) -> str:
+    return repr(word[:40])
+
+
+@lru_cache(maxsize=4096)
+def _number(word: str) -> float | None:
+    return float(word.replace(",", ".").replace("−", "-")) if _NUMBER.fullmatch(word) else None
+
+
 def read(path: Path, *, script_fps: float = KEY_RATE) -> Reading:
     """Play a script whose times count `script_fps` frames a second."""
-    if not (isinstance(script_fps, Real) and RATES[0] <= script_fps <= RATES[1]):
-        raise MimikaError(f"script_fps must be from {RATES[0]} to {RATES[1]}, not {script_fps!r}")
+    check_script_fps(script_fps)
     text = read_text(path)
-    try:
+    with naming(path):
         keys = parse(text, fps=script_fps)
-    except MimikaError as error:
-        raise MimikaError(f"{path}, {error}") from None
     motion, speech = play(keys)
     return Reading(speech, motion, unplayed=_out_of_reach(keys))
 
@@ -95,95 +98,92 @@ def parse(text: str, *, fps: float = KEY_RATE) -> list[Key]:
     if not blocks:
         raise MimikaError(f"line 1: not a MACRO script: it has no {OPEN} ... {CLOSE} block")
     keys = []
-    for (label, _, values), frame in zip(blocks, _frames(blocks), strict=True):
+    for (body, _, values), frame in zip(blocks, _frames(blocks), strict=True):
         if frame / fps > MAX_SCRIPT_SECONDS:
-            raise label.fault(f"the time {frame:g} is past {MAX_SCRIPT_SECONDS // 60} minutes")
-        keys.append(Key(label.text, frame / fps, values))
+            raise body.fault(0, f"the time {frame:g} is past {MAX_SCRIPT_SECONDS // 60} minutes")
+        keys.append(Key(body.words[0], frame / fps, values))
     return keys
 
 
-def _tokens(text: str) -> Iterator[_Token]:
-    line, counted = 1, 0
-    for match in _TOKEN.finditer(text):
-        line += text.count("\n", counted, counted := match.start())
-        yield _Token(match[0], line)
-
-
-def _bodies(text: str) -> Iterator[list[_Token]]:
-    """The tokens in each block. Words between blocks are notes, and a bare {MACRO} is a stray."""
-    opening: _Token | None = None
-    body: list[_Token] = []
+def _bodies(text: str) -> Iterator[_Words]:
+    """The words in each block. Those between blocks are notes, and a bare {MACRO} is a stray."""
+    line, start, inside = 1, 0, False
     count = notes = 0
-    for token in _tokens(text):
-        tag = token.text.upper().replace(" ", "")
-        if opening and body and (tag == OPEN or len(body) > _LONGEST_BLOCK):
-            break
-        if tag == OPEN:
-            opening, count = token, count + 1
-        elif opening and tag == CLOSE:
-            if body:
-                yield body
-            opening, body = None, []
-        elif opening:
-            body.append(token)
-        elif tag == CLOSE or tag.lower() in _SPELLINGS:
-            raise token.fault(f"{token.shown} has no {OPEN} before it")
-        else:
-            notes += 1
+    for tag in _TAG.finditer(text):
+        between, closes = text[start : tag.start()], bool(tag[1])
+        most = _LONGEST_BLOCK if inside else MAX_KEYS
+        words = between.replace("{", " { ").replace("}", " } ").split(maxsplit=most)
+        body = _Words(between, line, words)
+        if inside and words:
+            if not closes or len(words) > most:
+                missing = f"the block {_shown(words[0])} is not closed: {CLOSE} is missing"
+                raise MimikaError(f"line {line}: {missing}")
+            yield body
+        elif words:
+            notes += len(words)
+            for index, word in enumerate(words):
+                if word.lower() in _SPELLINGS:
+                    raise body.fault(index, f"{_shown(word)} has no {OPEN} before it")
+        line, start = line + between.count(_BREAK), tag.end()
+        if closes and not inside:
+            raise MimikaError(f"line {line}: {_shown(tag[0])} has no {OPEN} before it")
+        inside = bool(tag[0]) and not closes
+        count += inside
         if max(count, notes) > MAX_KEYS:
-            raise token.fault(f"over {MAX_KEYS:,} blocks, or words outside them")
-    if opening and body:
-        raise opening.fault(f"the block {body[0].shown} is not closed: {CLOSE} is missing")
+            raise MimikaError(f"line {line}: over {MAX_KEYS:,} blocks, or words outside them")
 
 
-def _block(body: Sequence[_Token]) -> _Block:
-    label, *rest = body
-    if label.number is not None or label.text.lower() in _SPELLINGS:
-        raise label.fault(f"a block begins with a label, such as 'a', not with {label.shown}")
-    frame = rest[0].number if rest else None
-    if frame is not None or (rest and rest[0].text.lower() == NO_TIME):
-        del rest[0]
-
+def _block(body: _Words) -> _Block:
+    words, label = body.words, body.words[0]
+    if _number(label) is not None or label.lower() in _SPELLINGS:
+        raise body.fault(0, f"a block begins with a label, such as 'a', not with {_shown(label)}")
+    second = words[1] if len(words) > 1 else ""
+    frame = _number(second)
     values: dict[str, float] = {}
-    for index in range(0, len(rest), 2):
-        name, value = _pair(*rest[index : index + 2])
+    for index in range(1 + (frame is not None or second.lower() == NO_TIME), len(words), 2):
+        name = _SPELLINGS.get(words[index].lower())
+        value = _number(words[index + 1]) if index + 1 < len(words) else None
+        if name is None or value is None or abs(value) > MAX_VALUE:
+            raise _bad_pair(body, index)
         if values.setdefault(name, value) != value:
-            raise rest[index].fault(f"{name} has two values in one block")
-    posture = values or posture_of(label.text)
+            raise body.fault(index, f"{name} has two values in one block")
+    posture = values or posture_of(label)
     if posture is None:
-        raise label.fault(
-            f"{label.shown} has no values and is not in the table of postures: "
-            f"the nearest is {nearest(label.text.strip('/')[:40], postures())!r}"
+        raise body.fault(
+            0,
+            f"{_shown(label)} has no values and is not in the table of postures: "
+            f"the nearest is {nearest(label.strip('/')[:40], postures())!r}",
         )
-    return _Block(label, frame, posture)
+    return _Block(body, frame, posture)
 
 
-def _pair(word: _Token, figure: _Token | None = None) -> tuple[str, float]:
-    name = _SPELLINGS.get(word.text.lower())
-    if word.number is not None:
-        raise word.fault(f"the number {word.shown} has no name before it")
+def _bad_pair(body: _Words, index: int) -> MimikaError:
+    word, *figures = body.words[index : index + 2]
+    name = _SPELLINGS.get(word.lower())
+    if _number(word) is not None:
+        return body.fault(index, f"the number {_shown(word)} has no name before it")
     if name is None:
-        close = nearest(word.text[:40], NAMES)
-        raise word.fault(f"unknown muscle {word.shown}: the nearest is {close!r}")
-    if figure is None:
-        raise word.fault(f"{name} has no value")
-    value = figure.number
-    if value is None or abs(value) > MAX_VALUE:
-        raise figure.fault(f"{name} needs a number within ±{MAX_VALUE}, not {figure.shown}")
-    return name, value
+        close = nearest(word[:40], NAMES)
+        return body.fault(index, f"unknown muscle {_shown(word)}: the nearest is {close!r}")
+    if not figures:
+        return body.fault(index, f"{name} has no value")
+    return body.fault(
+        index + 1, f"{name} needs a number within ±{MAX_VALUE}, not {_shown(figures[0])}"
+    )
 
 
 def _frames(blocks: Sequence[_Block]) -> list[float]:
     """The time of each block. Those with none go at a steady pace, or faster where they must."""
     frames: list[float] = []
     waiting = 0
-    for label, frame, _ in [*blocks, _Block(blocks[-1].label, None, {})]:
+    for body, frame, _ in [*blocks, _Block(blocks[-1].body, None, {})]:
         if frame is None and len(frames) + waiting < len(blocks):
             waiting += 1
             continue
         last, first = (frames[-1], 1) if frames else (0.0, 0)
         if frame is not None and frame < last:
-            raise label.fault(f"time runs backwards: {label.shown} at {frame:g} follows {last:g}")
+            label = _shown(body.words[0])
+            raise body.fault(0, f"time runs backwards: {label} at {frame:g} follows {last:g}")
         room = np.inf if frame is None else (frame - last) / max(waiting + first, 1)
         frames += [last + (first + i) * min(UNTIMED_STEP, room) for i in range(waiting)]
         frames += [] if frame is None else [frame]

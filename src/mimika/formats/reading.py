@@ -1,13 +1,23 @@
 """What a file gives to animate."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from numbers import Real
+from pathlib import Path
 
+from mimika.errors import MimikaError
+from mimika.formats.options import RATES
 from mimika.motion.curves import Motion
 from mimika.motion.gestures import Gesture
 from mimika.speech.timeline import Speech
 
 MAX_SCRIPT_SECONDS = 3600
 """Of a MACRO or a SiGML file. Real ones last seconds."""
+MAX_SECONDS = 6 * 3600
+"""Of any other file."""
+MAX_FRAMES = 1_000_000
+"""Of a file of weights or cues: over four hours at 60 frames a second."""
 
 
 class UnplayedWarning(UserWarning):
@@ -22,3 +32,22 @@ class Reading:
     gestures: tuple[Gesture, ...] = ()
     unplayed: str = ""
     """One line on what was left out, if anything was."""
+    alive: bool = False
+    """Whether the motion has its own blinks and head movement, and so is given no more."""
+    lang: str = "en"
+    head: str | None = None
+    """The head that the file was made for."""
+
+
+def check_script_fps(fps: float) -> None:
+    if not (isinstance(fps, Real) and RATES[0] <= fps <= RATES[1]):
+        raise MimikaError(f"script_fps must be from {RATES[0]} to {RATES[1]}, not {fps!r}")
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Put a file's name before the line that a fault names."""
+    try:
+        yield
+    except MimikaError as error:
+        raise MimikaError(f"{path}, {error}") from None

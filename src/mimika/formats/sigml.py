@@ -6,7 +6,8 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from mimika.errors import MimikaError, nearest
-from mimika.formats.reading import MAX_SCRIPT_SECONDS, Reading
+from mimika.formats.reading import MAX_SCRIPT_SECONDS, Reading, naming
+from mimika.formats.xml_parser import strict_parser
 from mimika.motion import nonmanuals
 from mimika.motion.signs import BETWEEN_SIGNS, Act, Sign, lay_out
 from mimika.speech.alphabets import from_sampa
@@ -78,17 +79,15 @@ def read(path: Path) -> Reading:
         raise MimikaError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > MAX_BYTES:
         raise MimikaError(f"{path} is larger than {MAX_BYTES // 10**6} MB")
-    try:
+    with naming(path):
         signs, left_out = parse(data)
-    except MimikaError as error:
-        raise MimikaError(f"{path}, {error}") from None
     speech, gestures = lay_out(signs)
     return Reading(speech, gestures=gestures, unplayed=left_out)
 
 
 def parse(data: bytes) -> tuple[list[Sign], str]:
     """The signs of a document, and a line that says what was left out of them, if anything."""
-    parser = expat.ParserCreate()
+    parser = strict_parser()
     reader = _Reader(parser)
     try:
         parser.Parse(data, bool(data.strip()))
@@ -106,8 +105,6 @@ class _Reader:
 
     def __init__(self, parser: expat.XMLParserType) -> None:
         self.parser = parser
-        parser.StartDoctypeDeclHandler = _refuse_definitions
-        parser.SkippedEntityHandler = _refuse_entity
         parser.StartElementHandler = self.start
         parser.EndElementHandler = self.end
         self.open: list[tuple[str, int]] = []  # each element with its line
@@ -213,13 +210,3 @@ def _factor(values: dict[str, str], name: str, limits: tuple[float, float] = FAC
     if not limits[0] <= number <= limits[1]:
         raise MimikaError(f"{name} must be from {limits[0]} to {limits[1]}, not {text[:40]!r}")
     return number
-
-
-def _refuse_definitions(name: str, system: str | None, public: str | None, inner: bool) -> None:
-    """A DOCTYPE may name a DTD, which is never opened. It may not define anything itself."""
-    if inner:
-        raise MimikaError("a DOCTYPE with definitions is refused: entities are never expanded")
-
-
-def _refuse_entity(name: str, is_parameter: bool) -> None:
-    raise MimikaError(f"the entity &{name[:40]}; is refused: entities are never expanded")

@@ -12,12 +12,11 @@ from pathlib import Path
 import numpy as np
 
 from mimika.errors import MimikaError
+from mimika.formats.reading import MAX_SECONDS
 from mimika.formats.text import read_text
 from mimika.speech.alphabets import alphabet_of
 from mimika.speech.phonetics import features
 from mimika.speech.timeline import Phone, Speech, Word
-
-MAX_SECONDS = 6 * 3600
 
 # Both forms hold the same strings and numbers. The long one adds words between them.
 _VALUE = re.compile(r'"(?:[^"]+|"")*+"|!.*|\[[^\]\n]{0,20}\]|(?<![\w.])(?:[-+]?\.?\d[^\s"]*)')
@@ -46,6 +45,7 @@ class _Tier:
     name: str
     intervals: list[_Interval]
     of_points: bool
+    line: int
 
 
 class _Values:
@@ -95,7 +95,7 @@ def _read_tier(values: _Values, origin: float) -> _Tier:
     if kind not in ("intervaltier", "texttier"):
         raise MimikaError(f"line {values.line}: expected a tier, not {kind[:40]!r}")
     name, _, last = values.string(), values.number(), values.number() - origin
-    intervals = []
+    line, intervals = values.line, []
     for _ in range(int(values.number())):
         start, place = values.number() - origin, f"line {values.line}"
         end = values.number() - origin if kind == "intervaltier" else start + _LONGEST_POINT
@@ -105,7 +105,7 @@ def _read_tier(values: _Values, origin: float) -> _Tier:
         intervals = [
             replace(p, end=min(p.end, limit)) for p, limit in zip(intervals, limits, strict=False)
         ]
-    return _Tier(name, intervals, of_points=kind == "texttier")
+    return _Tier(name, intervals, of_points=kind == "texttier", line=line)
 
 
 def _in_order(tier: _Tier) -> Iterator[_Interval]:
@@ -126,7 +126,7 @@ def _is_pause(label: str) -> bool:
 def _phones(tier: _Tier) -> list[Phone]:
     intervals = [interval for interval in _in_order(tier) if not _is_pause(interval.label)]
     if not intervals:
-        raise MimikaError(f"the tier {tier.name!r} holds no phones")
+        raise MimikaError(f"line {tier.line}: the tier {tier.name!r} holds no phones")
     read_label = cache(alphabet_of({interval.label for interval in intervals}))
     phones = []
     for interval in intervals:
@@ -174,7 +174,8 @@ def _choose(tiers: list[_Tier]) -> tuple[_Tier, _Tier | None]:
     phones = [tier for tier in others if _PHONE_TIER.search(tier.name.rpartition(" - ")[2])]
     if not phones and len(others) != 1:
         names = ", ".join(repr(tier.name[:40]) for tier in filled[:10]) or "none"
-        raise MimikaError(f"no phones found: name their tier 'phones' (tiers with labels: {names})")
+        advice = f"name their tier 'phones' (tiers with labels: {names})"
+        raise MimikaError(f"line {tiers[0].line if tiers else 1}: no phones found: {advice}")
     chosen = (phones or others)[0]
     speaker = chosen.name.rpartition(" - ")[0]
     return chosen, next((t for t in words if t.name.rpartition(" - ")[0] == speaker), None)
@@ -182,7 +183,7 @@ def _choose(tiers: list[_Tier]) -> tuple[_Tier, _Tier | None]:
 
 def _parse(text: str) -> Speech:
     if not re.match(r'(?i)[^"]*"ooTextFile[^"]*"[^"]*"TextGrid"', text):
-        raise MimikaError("not a TextGrid; in Praat, choose 'Save as text file'")
+        raise MimikaError("line 1: not a TextGrid; in Praat, choose 'Save as text file'")
     values = _Values(text)
     values.string(), values.string()
     origin, end = values.number(), values.number()
@@ -195,7 +196,8 @@ def _parse(text: str) -> Speech:
     words = _words(word_tier, phones) if word_tier else []
     duration = max(end - origin, phones[-1].end, words[-1].end if words else 0)
     if duration > MAX_SECONDS:
-        raise MimikaError(f"it lasts over {MAX_SECONDS // 3600} hours; times must be in seconds")
+        limit = f"it lasts over {MAX_SECONDS // 3600} hours"
+        raise MimikaError(f"line {phone_tier.line}: {limit}; times must be in seconds")
     return Speech(tuple(phones), tuple(words), duration)
 
 
