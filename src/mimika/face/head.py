@@ -5,8 +5,8 @@ is forward, as in MPEG-4.
 """
 
 import json
-from collections.abc import Callable, Iterator
-from dataclasses import MISSING, dataclass, fields, replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import MISSING, dataclass, field, fields, replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -18,8 +18,10 @@ from mimika.arrays import Floats, Integers, Mask, Pixels
 from mimika.errors import MimikaError
 from mimika.face import contact
 from mimika.face.shapes import Driver, Ramp, drive, lip_contacts
+from mimika.face.zones import Zone
 from mimika.motion.channels import HEAD_TURN
 from mimika.motion.curves import Motion
+from mimika.motion.faps import apart_from_faps, has_faps
 
 HEADS = ("woman", "man", "child")
 FOLDER = Path(__file__).parents[1] / "assets" / "heads"
@@ -102,6 +104,14 @@ class Head:
     """The `points` that are on no surface, and so do not move."""
     files: tuple[Path, ...] = ()
     """Those that a user's head was read from."""
+    scale: float = 1.0
+    """Millimetres in the unit of those files."""
+    zones: Mapping[str, Zone] = field(default_factory=dict)
+    """The zone of each feature point, once the head has the shapes that play FAPs."""
+
+    def has(self, *points: str) -> bool:
+        """Whether these points are all known, and not guessed."""
+        return all(name in self.points and name not in self.guessed for name in points)
 
     def part(self, *names: str) -> Mask:
         """Which triangles belong to these parts."""
@@ -109,11 +119,13 @@ class Head:
 
     def weights(self, motion: Motion) -> Floats:
         """The (frames, shapes) weight of every shape, contacts included."""
-        driven = drive(self.drivers, self.translate(motion) if self.translate else motion)
+        driven = self._driven(motion)
         if self.shapes.shape[1] == len(self.drivers):
             return driven
         slit = np.concatenate([self.upper_slit, self.lower_slit])
-        moved = (self._shapes_at(slit)[:, : len(self.drivers)] @ driven.T).T
+        # FAPs put their points where they say, even if that presses one lip into the other.
+        checked = self._driven(apart_from_faps(motion)) if has_faps(motion) else driven
+        moved = (self._shapes_at(slit)[:, : len(self.drivers)] @ checked.T).T
         upper, lower = np.split(self.rest[slit] + moved.reshape(len(motion), -1, 3), 2, axis=1)
         nudges = contact.nudges(upper, lower, self.bite_line, *lip_contacts(motion))
         return np.hstack([driven, nudges.reshape(len(motion), -1)], dtype=np.float32)
@@ -129,15 +141,14 @@ class Head:
 
     def turned(self, pose: Pose, subset: Integers | slice = WHOLE) -> Floats:
         """The vertices of a pose, or a subset of them, with the head turned on the neck."""
-        (cx, cy, cz), (sx, sy, sz) = np.cos(pose.turn), np.sin(pose.turn)
-        pitch = np.array([[1, 0, 0], [0, cx, -sx], [0, sx, cx]])
-        yaw = np.array([[cy, 0, sy], [0, 1, 0], [-sy, 0, cy]])
-        roll = np.array([[cz, -sz, 0], [sz, cz, 0], [0, 0, 1]])
-        change = (yaw @ pitch @ roll - np.eye(3)).astype(np.float32)
+        change = (rotations(pose.turn) - np.eye(3)).astype(np.float32)
         vertices = pose.vertices[subset]
         arms = vertices - self.rest[self.points["7.1"]]
         turned: Floats = vertices + self.turning[subset, None] * (arms @ change.T)
         return turned
+
+    def _driven(self, motion: Motion) -> Floats:
+        return drive(self.drivers, self.translate(motion) if self.translate else motion)
 
     def _shapes_at(self, subset: Integers) -> sparse.csc_array:
         return self.shapes[(3 * np.asarray(subset)[:, None] + np.arange(3)).ravel()]
@@ -153,8 +164,23 @@ class Head:
             yield np.add(rest, moved.reshape(len(weights), -1, 3), order="C")
 
 
+def rotations(turns: Floats) -> Floats:
+    """The (..., 3, 3) matrices of (..., 3) pitch, yaw and roll. Roll acts first, and yaw last."""
+    matrices = np.zeros((3, *turns.shape[:-1], 3, 3))
+    for axis, (matrix, angle) in enumerate(zip(matrices, np.moveaxis(turns, -1, 0), strict=True)):
+        one, other = (axis + 1) % 3, (axis + 2) % 3
+        matrix[..., axis, axis] = 1
+        matrix[..., one, one] = matrix[..., other, other] = np.cos(angle)
+        matrix[..., other, one], matrix[..., one, other] = np.sin(angle), -np.sin(angle)
+    pitch, yaw, roll = matrices
+    whole: Floats = yaw @ pitch @ roll
+    return whole
+
+
 _LISTS = ("parts", "points", "sections", "drivers")
-_STORED, _LOOKS = ([f.name for f in fields(c) if f.default is MISSING] for c in (Head, Look))
+_STORED, _LOOKS = (
+    [f.name for f in fields(c) if f.default is f.default_factory is MISSING] for c in (Head, Look)
+)
 _ARRAYS = [name for name in _STORED if name not in (*_LISTS, "shapes", "look")]
 
 

@@ -1,19 +1,22 @@
 """MPEG-4 facial animation parameters (FAPs), measured on the posed mesh."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from mimika.arrays import Floats
+from mimika.arrays import Floats, Mask
 from mimika.face.head import Head
 from mimika.motion.channels import HEAD_TURN
 from mimika.motion.curves import Motion
+from mimika.motion.faps import ANGLE_UNIT, FAP_COUNT, HEAD_FAPS
 
-FAP_COUNT = 68
-ANGLE_UNIT = 1e-5
-"""Radians."""
 STEPS_IN_A_DISTANCE = 1024
 
 LEFT, UP, FORWARD = np.eye(3)
 RIGHT, DOWN = -LEFT, -UP
+
+_GROUP_SIZES = {2: 14, 3: 14, 4: 6, 5: 4, 6: 4, 7: 1, 8: 10, 9: 15, 10: 10, 11: 6}
+POINTS = tuple(f"{group}.{i + 1}" for group, size in _GROUP_SIZES.items() for i in range(size))
 
 MIRRORED = {
     "2.4": "2.5", "2.6": "2.7", "2.8": "2.9", "2.11": "2.12", "2.13": "2.14",
@@ -93,6 +96,7 @@ TRANSLATIONS = {
 }
 """For each FAP that slides a point: the point, its positive direction, and the unit."""
 
+
 SWINGS = {
     23: ("3.5", "left_eye", LEFT),  # yaw_l_eyeball
     24: ("3.6", "right_eye", LEFT),  # yaw_r_eyeball
@@ -102,8 +106,30 @@ SWINGS = {
 }
 """For each FAP that swings a point about another: both points, and the positive direction."""
 
-OPEN_JAW, DEPRESS_CHIN = 3, 18
-HEAD_FAPS = (48, 49, 50)
+
+class Eye(NamedTuple):
+    """Two points, and the four FAPs that move them."""
+
+    pupil: str
+    centre: str
+    yaw: int
+    pitch: int
+    thrust: int
+    dilation: int
+
+
+EYES = (Eye("3.5", "left_eye", 23, 25, 27, 29), Eye("3.6", "right_eye", 24, 26, 28, 30))
+OPEN_JAW, DEPRESS_CHIN, TONGUE_ROLL = 3, 18, 47
+PUPIL_RADIUS = 0.2
+"""As a share of the distance between the lids."""
+
+POINTS_OF = (
+    {number: (row[0],) for number, row in TRANSLATIONS.items()}
+    | {number: (eye.pupil,) for eye in EYES for number in eye[2:]}
+    | {TONGUE_ROLL: ("6.3", "6.4")}
+    | dict.fromkeys(HEAD_FAPS, ("7.1",))
+)
+"""The feature points that each of FAPs 3 to 68 moves."""
 
 
 def measure_units(head: Head) -> dict[str, float]:
@@ -115,29 +141,54 @@ def measure_units(head: Head) -> dict[str, float]:
     }
 
 
-def measure_faps(head: Head, motion: Motion) -> Floats:
-    """The (frames, 68) FAPs of a motion on a head. Column `i` is FAP `i + 1`."""
-    names = [row[0] for row in TRANSLATIONS.values()] + [n for r in SWINGS.values() for n in r[:2]]
-    subset = {name: head.points[name] for name in names}
-    frames = head.vertices(motion, np.array(list(subset.values())))
-    posed = dict(zip(subset, frames.swapaxes(0, 1), strict=True))
-    rest = {name: head.rest[vertex] for name, vertex in subset.items()}
-    units = measure_units(head)
+def measurable(head: Head) -> Mask:
+    """(68,): the FAPs whose points a head has."""
+    needs = POINTS_OF | dict.fromkeys(HEAD_FAPS, ()) | {TONGUE_ROLL: ("6.2", "6.3", "6.4")}
+    return np.array([n in needs and head.has(*needs[n]) for n in range(1, FAP_COUNT + 1)])
 
-    faps = np.zeros((len(motion), FAP_COUNT + 1), np.float32)
+
+def pupil_rim(head: Head, pupil: str) -> int:
+    """The vertex of an eye that is nearest to the edge of its pupil."""
+    ball = np.r_[head.triangles[head.part("eyes")].ravel(), head.points[pupil]]
+    distances = np.linalg.norm(head.rest[ball] - head.rest[head.points[pupil]], axis=1)
+    radius = PUPIL_RADIUS * STEPS_IN_A_DISTANCE * measure_units(head)["IRISD"]
+    return int(ball[np.where(distances > radius / 2, np.abs(distances - radius), np.inf).argmin()])
+
+
+def measure_faps(head: Head, motion: Motion) -> Floats:
+    """The (frames, 68) FAPs of a motion on a head. Column `i` is FAP `i + 1`.
+
+    Those that are not `measurable` are 0.
+    """
+    names = {row[0] for row in (*TRANSLATIONS.values(), *SWINGS.values())}
+    subset = {name: head.points[name] for name in names if name in head.points}
+    subset |= {f"{eye.pupil} rim": pupil_rim(head, eye.pupil) for eye in EYES}
+    vertices = np.array(list(subset.values()))
+    # The face at rest comes first.
+    frames = np.concatenate([head.rest[None, vertices], head.vertices(motion, vertices)])
+    at, units = dict(zip(subset, frames.swapaxes(0, 1), strict=True)), measure_units(head)
+
+    faps = np.zeros((len(frames), FAP_COUNT + 1), np.float32)
     for number, (point, direction, unit) in TRANSLATIONS.items():
-        faps[:, number] = (posed[point] - rest[point]) @ direction / units[unit]
+        if point in at:
+            faps[:, number] = (at[point] - at[point][0]) @ direction / units[unit]
     for number, (point, centre, direction) in SWINGS.items():
-        now, then = (_elevation(at[point] - at[centre], direction) for at in (posed, rest))
-        faps[:, number] = (now - then) / ANGLE_UNIT
+        if point in at and centre in at:
+            faps[:, number] = _swing(at[point] - at[centre], direction) / ANGLE_UNIT
+    for eye in EYES:
+        radius = np.linalg.norm(at[f"{eye.pupil} rim"] - at[eye.pupil], axis=1)
+        faps[:, eye.dilation] = 2 * radius / units["IRISD"]
+    faps = faps[1:] - faps[0]
     for number, channel in zip(HEAD_FAPS, HEAD_TURN, strict=True):
         faps[:, number] = motion[channel] / ANGLE_UNIT
     # A player moves the chin with the jaw already, so this FAP holds only the chin's own share.
     faps[:, DEPRESS_CHIN] += faps[:, OPEN_JAW]
-    return faps[:, 1:]
+    measured: Floats = faps[:, 1:] * measurable(head)
+    return measured
 
 
-def _elevation(arms: Floats, direction: Floats) -> Floats:
-    """The angle by which (..., 3) vectors lean towards a direction."""
-    angle: Floats = np.arcsin(arms @ direction / np.linalg.norm(arms, axis=-1))
+def _swing(arms: Floats, direction: Floats) -> Floats:
+    """The bearing of (frames, 3) vectors from straight ahead, or their angle from the level."""
+    across = arms[:, 2] if direction[0] else np.hypot(arms[:, 0], arms[:, 2])
+    angle: Floats = np.arctan2(arms @ direction, across)
     return angle

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from mimika.arrays import Floats, Integers, smoothstep
+from mimika.arrays import Floats, Integers, Mask, smoothstep
 from mimika.errors import MimikaError
 from mimika.face import atlas
+from mimika.face.fap_fitting import without_faps
 from mimika.face.head import HEADS, Head, Look, load_head
 from mimika.face.mesh import MAX_VERTICES, Mesh, Point
 from mimika.face.shapes import Ramp
@@ -17,8 +18,11 @@ from mimika.motion.curves import Motion
 
 FRAMING = ("2.2", "3.5", "3.6")
 """The least that places a head: where the lips meet, and the two pupils."""
-GUESSED = ("2.1", "2.3", "7.1", "8.3", "8.4", "9.15", "nostril", "larynx")
-"""Points that drawing needs. Where a model lacks one, it lies as on the default head."""
+GUESSED = (
+    *("2.1", "2.3", "7.1", "8.3", "8.4", "9.15", "nostril", "larynx", "left_eye", "right_eye"),
+    *("3.1", "3.2", "3.3", "3.4", "3.7", "3.8", "3.11", "3.12"),
+)
+"""Points that drawing and measuring need. Where a model lacks one, it lies as on the default head."""
 NECK = (-110.0, -55.0)
 """Millimetres above the lips between which the head's turn fades in."""
 
@@ -50,12 +54,11 @@ class Assembly:
     """(n,): each vertex's number, counting through the meshes. Seams of the texture repeat one."""
     starts: Integers
     """The number of each mesh's first vertex, and then the count of all."""
-    scale: float
-    """Millimetres in the model's unit."""
 
 
-def part_of(name: str) -> str:
-    return next(part for part, pattern in PARTS.items() if re.search(pattern, name.lower()[:200]))
+def part_of(mesh: Mesh) -> str:
+    name = f"{mesh.name[:100]} {mesh.hint[:100]}".lower()
+    return next(part for part, pattern in PARTS.items() if re.search(pattern, name))
 
 
 def morph_head(
@@ -77,12 +80,12 @@ def morph_head(
         moves = np.zeros((made.sources.max() + 1, 3), np.float32)
         for mesh, start in zip(meshes, made.starts, strict=False):
             moves[start : start + len(mesh.vertices)] = mesh.targets.get(name, 0)
-        columns.append(sparse.csc_array(made.scale * moves[made.sources].reshape(-1, 1)))
+        columns.append(sparse.csc_array(made.head.scale * moves[made.sources].reshape(-1, 1)))
     return replace(
         made.head,
         drivers=[(Ramp((name,)),) for name in targets],
         shapes=sparse.hstack(columns, format="csc", dtype=np.float32),
-        translate=translate,
+        translate=lambda motion: translate(without_faps(motion)),
     )
 
 
@@ -105,7 +108,7 @@ def assemble(
     texture, size, corners = atlas.pack(meshes)
     sources, uv, split = _split_at_seams(triangles, np.vstack(corners), len(vertices))
 
-    kinds = [(parts or {}).get(i) or part_of(mesh.name) for i, mesh in enumerate(meshes)]
+    kinds = [(parts or {}).get(i) or part_of(mesh) for i, mesh in enumerate(meshes)]
     # The vertices of no mesh come last.
     owner = np.minimum(np.searchsorted(starts, sources, side="right") - 1, len(meshes) - 1)
     colours = np.ones((len(vertices), 3))
@@ -127,13 +130,12 @@ def assemble(
         detail=_detail(rest[split], uv[split] * size),
         twins=_twins(rest, np.isin(np.arange(len(rest)), split)),
     )
+    part_numbers = np.array([list(PARTS).index(kind) for kind in kinds], np.uint8)
     slit = np.array([numbers[name] for name in ("8.4", "2.2", "8.3")])
     head = Head(
         rest=rest,
         triangles=split.astype(np.int32),
-        triangle_parts=np.array([list(PARTS).index(k) for k in kinds], np.uint8)[
-            owner[split[:, 0]]
-        ],
+        triangle_parts=part_numbers[owner[split[:, 0]]],
         parts=list(PARTS),
         points=numbers,
         upper_slit=slit,
@@ -144,9 +146,10 @@ def assemble(
         drivers=[],
         shapes=sparse.csc_array((rest.size, 0), dtype=np.float32),
         look=look,
+        scale=scale,
         guessed=frozenset(name for name in numbers if not isinstance(points.get(name), Point)),
     )
-    return Assembly(head, sources, starts, scale)
+    return Assembly(head, sources, starts)
 
 
 def _shade(part: str) -> float:
@@ -194,7 +197,7 @@ def _split_at_seams(
     return np.r_[np.arange(count), vertex[again]], uv, numbers[pair_of.reshape(-1, 3)]
 
 
-def _twins(rest: Floats, drawn: Floats) -> Integers:
+def _twins(rest: Floats, drawn: Mask) -> Integers:
     """For each vertex, the first one at the same place."""
     keys = np.column_stack([rest, drawn])
     _, first, group = np.unique(keys, axis=0, return_index=True, return_inverse=True)

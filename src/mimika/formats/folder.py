@@ -14,9 +14,9 @@ TEXTURE_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TGA")
 MAX_TEXELS = 8192 * 8192
 
 
-def beside(model: Path, name: str) -> Path:
+def beside(model: Path, name: str, line: int | None = None) -> Path:
     """The file that `model` calls `name`, found in any letter case, as on Windows."""
-    shown = f"{model}: {name[:200]!r}"
+    shown = f"{model}{f', line {line}' if line else ''}: {name[:200]!r}"
     if re.match(r"[A-Za-z][\w+.-]*:|[/\\]", name) or "\0" in name:
         raise MimikaError(f"{shown} is a URL or a full path; put the file in the model's folder")
     outside = MimikaError(f"{shown} is outside the model's folder; put the file in it")

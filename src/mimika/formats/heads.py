@@ -11,7 +11,8 @@ from pathlib import Path
 from mimika.errors import MimikaError
 from mimika.face.head import HEADS, Head, load_head
 
-READERS: dict[str, str] = {}
+READERS = {".fdp": "fdp", ".obj": "obj", ".wrl": "vrml"}
+READERS |= dict.fromkeys((".glb", ".gltf", ".vrm"), "gltf.avatars")
 """The module that reads each extension."""
 
 _last: dict[Path, tuple[Head, list[int]]] = {}
@@ -23,7 +24,7 @@ def is_built_in(head: str | os.PathLike[str]) -> bool:
 
 
 def built_in(head: str | os.PathLike[str]) -> str:
-    """The one of Mimika's heads that lends this head its voice, and its muscles and other shapes."""
+    """Which of Mimika's heads lends this one its voice, its muscles and its other shapes."""
     return os.fspath(head).lower() if is_built_in(head) else HEADS[0]
 
 

@@ -9,18 +9,19 @@ MAX_BYTES = 100_000_000
 """Several times the TextGrid of a six-hour recording."""
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, *, lenient: bool = False) -> str:
     """The text of a file in UTF-8, UTF-16 or UTF-32, with no byte-order mark and "\\n" line ends.
 
     Older code pages cannot be told apart with certainty, and a wrong guess would be spoken as wrong
-    sounds, so they raise `MimikaError`, as an unreadable file does.
+    sounds, so they raise `MimikaError`, as an unreadable file does. `lenient` is for files of
+    numbers, whose names and comments may be in any code page.
     """
     try:
         with Path(path).open("rb") as file:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise MimikaError(f"{path} is larger than {MAX_BYTES // 10**6} MB")
-        text = data.decode(json.detect_encoding(data))
+        text = data.decode(json.detect_encoding(data), "replace" if lenient else "strict")
     except OSError as error:
         raise MimikaError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError as error:

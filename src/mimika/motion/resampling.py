@@ -14,10 +14,11 @@ from mimika.arrays import Floats
 from mimika.errors import MimikaError
 from mimika.motion.channels import JAW, LIP_CONTACTS, LIPS, TONGUE_BODY, TONGUE_TIP
 from mimika.motion.curves import Motion
+from mimika.motion.faps import FAP_CHANNELS, MOUTH_FAPS
 
 _Needs = dict[str, tuple[str, ...]]
 
-_MOUTH = (JAW, *LIPS, *LIP_CONTACTS)
+_MOUTH = (JAW, *LIPS, *LIP_CONTACTS, *(FAP_CHANNELS[number] for number in MOUTH_FAPS))
 # Each contact, with the channels that it needs in its frame.
 _LIP_NEEDS: _Needs = dict.fromkeys(LIP_CONTACTS, _MOUTH)
 _TONGUE_NEEDS: _Needs = {

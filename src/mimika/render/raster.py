@@ -38,6 +38,9 @@ SAMPLE_X = (0.375, 0.875, 0.125, 0.625)
 SAMPLE_Y = (0.125, 0.375, 0.625, 0.875)
 """A turned grid, which gives nearly level edges, such as the lips', four steps of shade."""
 
+SAMPLE_ALPHA = (32, 160, 96, 224)
+"""How solid a texture must be to cover each sample, which gives hair and lashes soft edges."""
+
 NEARNESS, FACET, SAMPLE_COLUMNS = 0, 4, 8
 """A pixel holds the nearness of its four samples, then their facets. Nearness 0 is empty."""
 BAND_PIXELS = 40_000
@@ -53,6 +56,8 @@ class Sheet(NamedTuple):
     triangles: Integers
     parts: Integers
     two_sided: Mask
+    holed: bool = False
+    """Whether the texture's fourth channel cuts holes, rather than holds wrinkles."""
 
 
 def draw(
@@ -64,7 +69,7 @@ def draw(
     samples = np.zeros((max(BAND_PIXELS // width, 1), (width + 8) | 1, SAMPLE_COLUMNS), np.float32)
     jobs, colours = np.empty((4 * width + 1, 4), np.float32), np.zeros((width, 4), np.float32)
     boxes, planes = find_facets(screen, sheet, width, height)
-    paint(boxes, planes, shaded, texture, step, samples, jobs, colours, picture)
+    paint(boxes, planes, shaded, texture, sheet.holed, step, samples, jobs, colours, picture)
 
 
 def find_facets(screen: Floats, sheet: Sheet, width: int, height: int) -> tuple[Integers, Floats]:
@@ -76,7 +81,9 @@ def find_facets(screen: Floats, sheet: Sheet, width: int, height: int) -> tuple[
     """
     boxes = np.empty((len(sheet.triangles), 8), np.int32)
     planes = np.empty((len(sheet.triangles), 12), np.float32)
-    count = set_up(screen, *sheet, width, height, boxes, planes)
+    count = set_up(
+        screen, sheet.triangles, sheet.parts, sheet.two_sided, width, height, boxes, planes
+    )
     return boxes[:count], planes[:count]
 
 
@@ -124,7 +131,15 @@ def _span(start: float, one: float, other: float, limit: int) -> tuple[int, int]
 
 
 @kernel
-def cover(boxes: Integers, planes: Floats, first_row: int, samples: Floats) -> None:
+def cover(
+    boxes: Integers,
+    planes: Floats,
+    shaded: Floats,
+    texture: Pixels,
+    holed: bool,
+    first_row: int,
+    samples: Floats,
+) -> None:
     """Keep the nearest facet in the (rows, width, 8) samples of a band, which start empty."""
     rows, width, _ = samples.shape
     sample_x, sample_y = lanes(*SAMPLE_X), lanes(*SAMPLE_Y)
@@ -146,11 +161,25 @@ def cover(boxes: Integers, planes: Floats, first_row: int, samples: Floats) -> N
             pixel = ((row - first_row) * width + left + start) * SAMPLE_COLUMNS
             for _ in range(stop - start):
                 offered = where_greater(least(a, least(b, c)), 0, nearness, 0)
+                if holed and offered[0] + offered[1] + offered[2] + offered[3] > 0:
+                    alpha = _alpha(boxes, shaded, texture, u32(facet), a[0], b[0], c[0])
+                    offered = where_greater(lanes(*SAMPLE_ALPHA), alpha, 0, offered)
                 held, holder = load(samples, pixel + NEARNESS), load(samples, pixel + FACET)
                 store(samples, pixel + FACET, where_greater(offered, held, facet, holder))
                 store(samples, pixel + NEARNESS, greatest(offered, held))
                 a, b, c, nearness = a + dx[0], b + dx[1], c + dx[2], nearness + dx[3]
                 pixel += SAMPLE_COLUMNS
+
+
+@kernel
+def _alpha(
+    boxes: Integers, shaded: Floats, texture: Pixels, facet: int, a: float, b: float, c: float
+) -> float:
+    """How solid the texture is, from 0 to 255, at these shares of a facet's vertices."""
+    place = load(shaded, SHADED_COLUMNS * boxes[facet, 5] + PLACE) * a
+    place += load(shaded, SHADED_COLUMNS * boxes[facet, 6] + PLACE) * b
+    place += load(shaded, SHADED_COLUMNS * boxes[facet, 7] + PLACE) * c
+    return f32(_texel(texture, max(place[0], f32(0)), max(place[1], f32(0)))[3])
 
 
 @kernel
@@ -169,6 +198,7 @@ def paint(
     planes: Floats,
     shaded: Floats,
     texture: Pixels,
+    holed: bool,
     step: float,
     samples: Floats,
     jobs: Floats,
@@ -181,7 +211,7 @@ def paint(
     """
     height, width, _ = picture.shape
     for first_row in range(0, height, len(samples)):
-        cover(boxes, planes, first_row, samples)
+        cover(boxes, planes, shaded, texture, holed, first_row, samples)
         for row in range(first_row, min(first_row + len(samples), height)):
             count = _list_jobs(boxes, samples[row - first_row, :width], step, jobs)
             for job in range(count):

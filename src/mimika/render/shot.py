@@ -50,9 +50,7 @@ class Shot:
             inside = np.zeros_like(inside)
         self._joined = head.triangles if look.twins is None else look.twins[head.triangles]
         # Skin that has no wrinkles is given no area to lose.
-        areas = (
-            self._normals(head.rest)[:, 3] if look.wrinkles.size else np.full(len(inside), 1e-20)
-        )
+        areas = self._normals(head.rest)[:, 3] if look.wrinkles.size else 0 * inside + 1e-20
         surface = np.column_stack([look.colours, inside, look.finish, exposure, areas])
         self._surface = surface.astype(np.float32)
 
@@ -112,7 +110,12 @@ class Shot:
         chosen = head.part(*layer.parts)
         chosen &= head.rest[head.triangles, 0].mean(axis=1) * layer.half >= 0
         two_sided = ~head.part(*ONE_SIDED) | (not head.sections)  # a user's parts may be open
-        return raster.Sheet(head.triangles[chosen], head.triangle_parts[chosen], two_sided[chosen])
+        return raster.Sheet(
+            head.triangles[chosen],
+            head.triangle_parts[chosen],
+            two_sided[chosen],
+            holed=not head.look.wrinkles.size,
+        )
 
     def _tint(self, shaded: Floats, normals: Floats, layer: Layer) -> Floats:
         """The vertices as a layer shows them. See-through skin keeps enough to remain a face."""
