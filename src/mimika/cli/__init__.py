@@ -3,6 +3,7 @@
 import argparse
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
@@ -32,7 +33,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     # A polite kill then clears away drafts, as Ctrl-C does.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        _run(sys.argv[1:] if argv is None else argv)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda line, *_, **__: print("mimika:", line, file=sys.stderr)
+            _run(sys.argv[1:] if argv is None else argv)
     except MimikaError as error:
         return _fail(str(error), BAD_INPUT)
     except KeyboardInterrupt:
