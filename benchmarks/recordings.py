@@ -139,7 +139,7 @@ def lips(judge, clips: list, folder: Path, args: argparse.Namespace) -> None:
 
 
 def mismatches(judge, clips: list, folder: Path, args: argparse.Namespace) -> None:
-    """All the clips as one recording, with one fault in the text of every other sentence."""
+    """All the clips as one recording, with one fault in the text of every third sentence."""
     pieces = [samples_of(clip) for clip in clips]
     starts = np.cumsum([0, *map(len, pieces)]) / RATE
     hearing = hear(Sound(np.concatenate(pieces), RATE))
@@ -152,10 +152,10 @@ def mismatches(judge, clips: list, folder: Path, args: argparse.Namespace) -> No
     }
     heading("fault in the text", "faulty sentences named", "right sentences named")
     for name, fault in faults.items():
-        faulty = np.arange(len(clips)) % 2 * (name != "none") == 1
+        faulty = np.arange(len(clips)) % 3 * (name != "none") == 1
         sentences = (
             fault(words_of(judge, clip), new) if wrong else words_of(judge, clip)
-            for clip, wrong, new in zip(clips, faulty, cycle(np.repeat(STRANGERS, 2)))
+            for clip, wrong, new in zip(clips, faulty, cycle(np.repeat(STRANGERS, 3)))
         )
         words = pronounce(". ".join(map(" ".join, filter(None, sentences))), lang="en")
         places = [(each.start + each.end) / 2 for each in align(words, hearing).mismatches]

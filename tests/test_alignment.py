@@ -90,7 +90,7 @@ def test_no_path_beats_the_best_one(seed):
     def total(path):
         kinds = recognition._KINDS[runs(path)[0]]
         changes = recognition._CHANGES[kinds[:-1], kinds[1:]].sum()
-        return scores[np.arange(len(path)), path].sum() - changes
+        return scores[np.arange(len(path)), path].sum() + recognition._FAVOUR[path].sum() - changes
 
     rivals = (np.repeat(path, recognition.SHORTEST) for path in product(choices, repeat=3))
     assert total(best_path(scores)) >= max(map(total, rivals)) - 1e-3

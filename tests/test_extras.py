@@ -16,8 +16,8 @@ from mimika.speech.timeline import Sound
 VOICE = "en_US-john-medium"
 TEXT = "My brother bought 25 purple balloons at the market."
 
-transcribe = pytest.mark.skipif(not find_spec("faster_whisper"), reason="needs mimika[transcribe]")
-voices = pytest.mark.skipif(not find_spec("piper"), reason="needs mimika[voices]")
+transcribe = pytest.mark.skipif(not find_spec("faster_whisper"), reason="needs the extra transcribe")
+voices = pytest.mark.skipif(not find_spec("piper"), reason="needs the extra voices")
 pytestmark = pytest.mark.filterwarnings("ignore::mimika.TranscriptWarning")
 
 
@@ -29,9 +29,9 @@ def natural():
 def test_a_missing_extra_says_what_to_install(monkeypatch):
     for library in ("faster_whisper", "piper"):
         monkeypatch.setitem(sys.modules, library, None)
-    with pytest.raises(MimikaError, match=r'pip install "mimika\[transcribe\]"'):
+    with pytest.raises(MimikaError, match=r'pip install "\.\[transcribe\]"'):
         mimika.sync("x.wav", transcribe=True)
-    with pytest.raises(MimikaError, match=r'pip install "mimika\[voices\]"'):
+    with pytest.raises(MimikaError, match=r'pip install "\.\[voices\]"'):
         mimika.say("Hello", voice=VOICE)
 
 

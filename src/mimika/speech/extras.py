@@ -16,7 +16,7 @@ def need(module: str, extra: str) -> Any:
     try:
         return import_module(module)
     except ImportError as error:
-        advice = f'pip install "mimika[{extra}]"'
+        advice = f'pip install ".[{extra}]" in the Mimika folder'
         raise MimikaError(f"this needs the extra '{extra}' ({error}): {advice}") from None
 
 

@@ -30,6 +30,8 @@ _CHANGES = np.array([
 _KINDS = np.array(
     [_REST, *(_VOWEL if features(c)[0].is_vowel else _CONSONANT for c in CLASSES[1:])]
 )
+# Nats a frame in favour of shut lips. Without them, the path misses twice as many as it invents.
+_FAVOUR = np.float32(0.4) * np.isin(CLASSES, ("p", "b", "m"))
 
 # The search runs on many stretches side by side, since numpy is quick only on large arrays. Each
 # sees a margin of its neighbours, and a path forgets where it began in far less.
@@ -108,7 +110,7 @@ def best_path(scores: Floats) -> Integers:
     paths: list[Integers] = [np.zeros(0, np.uint8)]
     for first in range(0, len(starts), _SIDE_BY_SIDE):
         index = np.arange(length)[:, None] + starts[first : first + _SIDE_BY_SIDE]
-        stretches = scores[index.clip(0, frames - 1)]
+        stretches = scores[index.clip(0, frames - 1)] + _FAVOUR
         stretches[(index < 0) | (index >= frames)] = 0
         paths += [path[_MARGIN:-_MARGIN] for path in _viterbi(stretches)]
     return np.concatenate(paths)[:frames]
@@ -126,7 +128,8 @@ def _viterbi(scores: Floats) -> Iterator[Integers]:
     for t in range(SHORTEST, len(best)):
         start = t - SHORTEST
         kinds = np.stack([best[start][:, own].max(axis=1) for own in members], axis=1)
-        fresh = (kinds[:, :, None] - changes).max(axis=1)[:, _KINDS] + scores[start:t].sum(axis=0)
+        entered = (kinds[:, :, None] - changes).max(axis=1) if start else kinds
+        fresh = entered[:, _KINDS] + scores[start:t].sum(axis=0)
         held = best[t - 1] + scores[t - 1]
         best[t] = np.maximum(fresh, held)
         began[t] = np.where(fresh > held, start, began[t - 1])

@@ -17,7 +17,7 @@ SHORTEST_PAUSE = 6
 
 # What it costs to go astray, in nats: at all, for each sound passed over, and for each frame of
 # speech. An accent or careless speech must cost less.
-ASTRAY, UNSAID_SOUND, UNWRITTEN_FRAME = 25.0, 3.0, 2.0
+ASTRAY, UNSAID_SOUND, UNWRITTEN_FRAME = 28.0, 3.0, 2.0
 _CERTAINTY = 100  # how many times dearer it is where the transcript is known to be right
 
 _DIRECT, _PAUSING, _STRAYING = range(3)  # the ways from one word to the next
