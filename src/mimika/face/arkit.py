@@ -8,7 +8,7 @@ with its own ARKit shapes.
 
 import numpy as np
 
-from mimika.arrays import Floats
+from mimika.arrays import Floats, smoothstep
 from mimika.face.head import Head
 from mimika.face.retarget import face_vertices, only, retarget
 from mimika.face.shapes import lip_contacts
@@ -47,6 +47,7 @@ RECIPES: dict[str, Face] = {
     | dict.fromkeys(_both("mouthSmile"), 0.2),
     "upper_lip_raise": dict.fromkeys(_both("mouthUpperUp"), 0.7),
     "lower_lip_drop": dict.fromkeys(_both("mouthLowerDown"), 0.9),
+    "tongue_teeth": {"tongueOut": 0.25},
 }
 """The blendshapes of each channel at 1. Weights are read back in this order."""
 
@@ -110,10 +111,12 @@ def from_arkit(weights: Motion) -> Motion:
     for channel, recipe in RECIPES.items():
         held = np.min([played[name] / share for name, share in recipe.items()], axis=0)
         amount = np.where(held >= 1 - _ROUNDING, 1, held)
+        if channel == "tongue_teeth":  # A tongue that goes on out leaves the teeth again.
+            amount *= smoothstep(2, 1, held)
         played[channel][:] += amount
         for name, share in recipe.items():
             played[name][:] = np.maximum(played[name] - share * amount, 0)
-    return only(played, lambda name: bool(played[name].any()))
+    return only(played, lambda name: name == JAW or bool(played[name].any()))
 
 
 def parting(weights: Motion) -> Floats:

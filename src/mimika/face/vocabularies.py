@@ -92,7 +92,7 @@ def _blend(weights: Motion, faces: dict[str, Face]) -> dict[str, Floats]:
 
 def _to_oculus(head: Head, motion: Motion) -> Motion:
     silent, closed, bitten, *others = OCULUS
-    close, bite = lip_contacts(motion)
+    close, bite = _contact_shares(motion)
     shares = _fit_visemes(head, motion, [_oculus_faces()[name] for name in others], "tongue")
     curves = dict(zip(others, shares.T * (1 - close - bite), strict=True))
     curves |= {closed: close, bitten: bite}
@@ -102,7 +102,7 @@ def _to_oculus(head: Head, motion: Motion) -> Motion:
 
 def _to_vrm(head: Head, motion: Motion) -> Motion:
     faces = _vrm_faces()
-    close, bite = lip_contacts(motion)
+    close, bite = _contact_shares(motion)
     shares = _fit_visemes(head, motion, [faces[name] for name in _VRM_SOUNDS])
     curves = dict(zip(_VRM_SOUNDS, shares.T * (1 - close - bite), strict=True))
     curves["ih"] += _BITTEN_AS_IH * bite
@@ -130,6 +130,12 @@ def _to_muscles(head: Head, motion: Motion) -> Motion:
     amounts = retarget(head, skin, [{JAW: 1.0}, *faces], vertices=face_vertices(head))
     values = np.column_stack([amounts * [1, *MUSCLES.values()], *lip_contacts(motion)])
     return Motion(motion.fps, (JAW, *MUSCLES, *LIP_CONTACTS), values.astype(np.float32))
+
+
+def _contact_shares(motion: Motion) -> tuple[Floats, Floats]:
+    """The closure's and the bite's. A /w/ half closes the lips, and must still look round."""
+    close, bite = lip_contacts(motion)
+    return close ** (1 + 2 * np.clip(motion["lips_round"], 0, 1)), bite
 
 
 def _fit_visemes(head: Head, motion: Motion, faces: list[Face], *parts: str) -> Floats:

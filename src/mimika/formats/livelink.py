@@ -15,7 +15,7 @@ from mimika.errors import MimikaError
 from mimika.face.arkit import ARKIT, SIDES
 from mimika.formats import tracks
 from mimika.formats.options import DEFAULT_FPS, Take
-from mimika.formats.reading import MAX_FRAMES, Reading, naming
+from mimika.formats.reading import MAX_FRAMES, NOTE, Reading, naming
 from mimika.formats.text import read_text
 from mimika.motion.curves import Motion
 
@@ -36,6 +36,7 @@ _TIMECODE = re.compile(
 )
 _DAY = 24 * 3600
 _HEADER_WITHIN = 50  # lines
+_LONGEST_HEADER = 10_000  # characters
 
 
 def write(take: Take, path: Path) -> None:
@@ -125,7 +126,7 @@ def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(islice(lines, start, None), delimiter=delimiter, skipinitialspace=True)
     try:
         for row in reader:
-            if any(map(str.strip, row)) and not row[0].startswith("#"):
+            if any(map(str.strip, row)) and not NOTE.match(row[0]):
                 yield start + reader.line_num, row
     except csv.Error as error:
         raise MimikaError(f"line {start + reader.line_num}: {error}") from None
@@ -134,10 +135,11 @@ def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
 def _find_header(lines: Sequence[str]) -> tuple[int, str]:
     for index, line in enumerate(lines[:_HEADER_WITHIN]):
         for delimiter in ",;\t|":
-            start = line[: csv.field_size_limit() - 1].replace("\0", "")
-            names = next(csv.reader([start], delimiter=delimiter, skipinitialspace=True), [])
+            names = next(
+                csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter, skipinitialspace=True), []
+            )
             timed = any(tracks.plain(name) in _TIMES for name in names)
-            if timed and any(map(tracks.is_known, names)) and not names[0].startswith("#"):
+            if timed and any(map(tracks.is_known, names)) and not NOTE.match(names[0]):
                 return index, delimiter
     raise MimikaError(
         "line 1: there is no header with Timecode or Time, and names of ARKit, Oculus or VRM"
@@ -163,7 +165,7 @@ def _times(stamps: Sequence[str], lines: Sequence[int]) -> Floats:
     whole = np.unwrap(3600 * hours + 60 * minutes + seconds, period=_DAY)
 
     def unevenness(rate: int) -> float:
-        steps = np.diff(whole + frames / rate)
+        steps = np.diff(whole * rate + frames)
         return round(float(np.abs(np.diff(steps)).sum()), 3)
 
     times: Floats = whole + frames / min(

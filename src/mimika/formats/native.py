@@ -22,6 +22,7 @@ from mimika.formats.json_text import Document
 from mimika.formats.options import Take
 from mimika.formats.reading import Reading, naming
 from mimika.formats.text import MAX_BYTES
+from mimika.motion.channels import JAW
 from mimika.motion.curves import Motion
 from mimika.speech.phonetics import features
 from mimika.speech.timeline import Phone, Sound, Speech, Word
@@ -54,7 +55,7 @@ class _Description(msgspec.Struct):
     duration: Annotated[float, Meta(ge=0, le=LONGEST)]
     fps: Annotated[float, Meta(ge=0.25, le=2000)]
     frames: Annotated[int, Meta(ge=1)]
-    channels: Annotated[tuple[str, ...], Meta(max_length=1000)]
+    channels: Annotated[tuple[str, ...], Meta(min_length=1, max_length=1000)]
     rate: Annotated[int, Meta(ge=1000, le=768_000)] | None
     phones: tuple[tuple[str, float, float, bool | None], ...]
     words: tuple[tuple[str, float, float, int], ...]
@@ -62,6 +63,7 @@ class _Description(msgspec.Struct):
 
 def write(take: Take, path: Path) -> None:
     motion, speech = take.frames() if take.options.fps else take.motion, take.speech
+    motion = motion if motion.channels else motion.plus({JAW: 0.0})
     description = _Description(
         version=VERSION,
         head=built_in(take.options.head),

@@ -1,5 +1,6 @@
 """What a file gives to animate."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ MAX_SECONDS = 6 * 3600
 """Of any other file."""
 MAX_FRAMES = 1_000_000
 """Of a file of weights or cues: over four hours at 60 frames a second."""
+NOTE = re.compile(r"#+(?:\s|\w[^\W\dA-Z])")
+"""How a comment starts in a table. A spreadsheet's #DIV/0! is none."""
 
 
 class UnplayedWarning(UserWarning):

@@ -15,7 +15,7 @@ from mimika.face.head import load_head
 from mimika.formats.heads import built_in
 from mimika.formats.json_text import Document, number
 from mimika.formats.options import Take
-from mimika.formats.reading import MAX_FRAMES, MAX_SECONDS, Reading, check_script_fps, naming
+from mimika.formats.reading import MAX_FRAMES, MAX_SECONDS, NOTE, Reading, check_script_fps, naming
 from mimika.formats.text import read_text
 from mimika.formats.xml_parser import strict_parser
 from mimika.motion.curves import Motion
@@ -30,6 +30,7 @@ MAX_DEPTH = 16
 _BLAIR_SHAPES = {name.upper(): shape for shape, name in PRESTON_BLAIR.items()} | {"WQ": "F"}
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _ROW = re.compile(r'"?([-+]?[\d.,]*\d(?:e[-+]?\d+)?)"?[\s,;|]+"?\s*([^\s,;|"]+)[\s,;|"]*', re.I)
+_LIKE_A_ROW = re.compile(r'^"?[-+.\d]|[\t,;]"?[A-HX]"?$')  # and so is no title
 _HEADER_WITHIN = 10  # lines
 
 
@@ -133,7 +134,7 @@ def from_rows(text: str, *, fps: float | None = None) -> Reading:
             rows.append(_Row(time if fps is None else (time - 1) / fps, None, match[2], line))
         elif content.lower() == MOHO_HEADER.lower() and fps is None:
             raise MimikaError(f"line {line}: this is Moho's switch data: name the file .dat")
-        elif rows or line > _HEADER_WITHIN or re.match(r'["\s]*[-+.\d]', content):
+        elif rows or line > _HEADER_WITHIN or _LIKE_A_ROW.search(content):
             raise MimikaError(f"line {line}: expected a time and a shape, not {content[:40]!r}")
     # Papagayo may put its opening rest on frame 0.
     rows = [row._replace(start=0) if fps and -1 / fps <= row.start < 0 else row for row in rows]
@@ -145,7 +146,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
     if "\n" in lines[-1]:
         raise MimikaError(f"line {len(lines)}: there are over {MAX_FRAMES:,} lines")
     for line, content in enumerate(map(str.strip, lines), 1):
-        if content.strip(',;\t" ') and not content.startswith("#"):
+        if content.strip(',;\t" ') and not NOTE.match(content):
             yield line, content
 
 

@@ -78,10 +78,10 @@ def check_values(values: Floats, names: Sequence[str], line_of: Callable[[int], 
     wrong = ~(np.abs(values) <= FURTHEST)
     if wrong.any():
         row, column = np.unravel_index(wrong.argmax(), wrong.shape)
-        raise MimikaError(
-            f"line {line_of(int(row))}: {names[column]} is {values[row, column]:g}, "
-            "but weights run from 0 to 1 and angles are radians"
-        )
+        value = values[row, column]
+        why = f"{value:g}, but weights run from 0 to 1 and angles are radians"
+        why = "not a number" if np.isnan(value) else why
+        raise MimikaError(f"line {line_of(int(row))}: {names[column]} is {why}")
 
 
 def check_length(frames: float, fps: float, line: int) -> None:
