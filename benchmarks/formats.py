@@ -1,8 +1,9 @@
 """How long ten minutes of motion take to go to each format, and back.
 
     python benchmarks/formats.py [--repeats N] [--emotion joy] [NAME ...]
+    python benchmarks/formats.py --lips
 
-Prints the table of docs/exchange.md, and exits with 1 if the target is missed. Times are of the
+Prints the tables of docs/exchange.md, and exits with 1 if the target is missed. Times are of the
 processor, in one process whose modules and head are loaded: the best of some runs.
 """
 
@@ -19,11 +20,14 @@ import numpy as np
 from run import PASSAGE
 
 import mimika
+from mimika.face.head import load_head
+from mimika.face.translation import VOCABULARIES
 from mimika.formats.registry import FORMATS
 from mimika.speech.timeline import Speech
 
 SECONDS = 600
-TARGET = 2.0
+TARGET = 2.0  # seconds
+LIPS_TARGET = 1.0  # millimetres
 
 
 def ten_minutes(said: mimika.Animation) -> mimika.Animation:
@@ -51,12 +55,42 @@ def timed(work) -> float:
     return time.process_time() - start
 
 
+def compare_lips() -> int:
+    """How far the lips are from where they were, after a motion goes to a vocabulary and back."""
+    head = load_head("woman")
+    outline = [vertex for name, vertex in head.points.items() if name.startswith("8.")]
+    lips = np.r_[outline, head.upper_slit, head.lower_slit]
+    said = mimika.say(PASSAGE)
+    plain, joyful = (
+        mimika.retarget(each.motion, "mimika", fps=30) for each in (said, said.with_emotion("joy"))
+    )
+
+    def back(motion: mimika.Motion, vocabulary: str) -> mimika.Motion:
+        return mimika.retarget(mimika.retarget(motion, vocabulary), "mimika")
+
+    cases = {name: (plain, back(plain, name)) for name in VOCABULARIES if name != "mimika"}
+    cases["arkit, with joy"] = joyful, back(joyful, "arkit")
+    cases["arkit, on MakeHuman's shapes alone"] = plain, mimika.retarget(plain, "arkit")
+    print("| through | mean | largest | widest gap in a closure |\n| --- | --- | --- | --- |")
+    largest = {}
+    for name, (before, after) in cases.items():
+        errors = np.linalg.norm(head.vertices(before, lips) - head.vertices(after, lips), axis=2)
+        apart = head.vertices(after, head.upper_slit) - head.vertices(after, head.lower_slit)
+        gap = apart[before["lips_close"] == 1, :, 1].max()
+        largest[name] = max(errors.max(), gap)
+        print(f"| {name} | {errors.mean():.2f} mm | {errors.max():.2f} mm | {abs(gap):.2f} mm |")
+    return int(largest["arkit"] > LIPS_TARGET)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="formats; by default all that are read back")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--emotion")
+    parser.add_argument("--lips", action="store_true", help="measure what retargeting loses")
     args = parser.parse_args()
+    if args.lips:
+        return compare_lips()
     said = mimika.say(PASSAGE, emotion=args.emotion)
     long = ten_minutes(said)
     print("| format | size | write | read | both |\n| --- | --- | --- | --- | --- |")

@@ -1,5 +1,6 @@
 """The nine mouths of Rhubarb Lip Sync, to and from a motion."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ SOUNDS = {"A": "m", "B": "s", "C": "e", "D": "ɑ", "E": "ɔ", "F": "u", "G": "f"
 
 SHORTEST = 0.06
 """Seconds. A briefer shape would only flicker, unless it makes a contact or parts two."""
+SLOWEST_PLAYER = 24
+"""Frames a second. A contact lasts a whole one, so that no player steps over it."""
 GLIDE = 0.05
 """Seconds in which a played mouth goes from one shape to the next."""
 
@@ -39,7 +42,7 @@ class Cue(NamedTuple):
 
 
 def find_cues(head: Head, motion: Motion) -> list[Cue]:
-    """The shapes of a motion, with every contact kept, and no cue like the one before it."""
+    """The shapes of a motion, with every contact kept, and last a rest that marks the end."""
     shapes = _shapes(head, motion)
     starts = np.flatnonzero(np.r_[True, shapes[1:] != shapes[:-1]])
     runs = list(zip(starts.tolist(), [*starts[1:].tolist(), len(motion)], strict=True))
@@ -56,9 +59,17 @@ def find_cues(head: Head, motion: Motion) -> list[Cue]:
             since = since if after_contact else stop
             continue
         if not cues or cues[-1].shape != shape:
-            cues.append(Cue(since / motion.fps, shape))
+            cues.append(_after(cues, since, shape, motion.fps))
         since = stop
-    return cues
+    return [*cues, _after(cues, len(motion), REST, motion.fps)]
+
+
+def _after(cues: Sequence[Cue], frame: int, shape: str, fps: float) -> Cue:
+    """A cue at this frame, or as soon as the one before has been seen."""
+    if cues:
+        held = math.ceil(fps / SLOWEST_PLAYER) if cues[-1].shape in CONTACTS else 1
+        frame = max(frame, round(cues[-1].start * fps) + held)
+    return Cue(frame / fps, shape)
 
 
 def _shapes(head: Head, motion: Motion) -> np.typing.NDArray[np.str_]:

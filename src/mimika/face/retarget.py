@@ -24,7 +24,7 @@ EFFORT = 0.1
 """Millimetres of mean error that are worth a whole face: rivals then do not pull in vain."""
 SLIT_SHARE = 0.5
 """How much the opening of the lips counts, beside all the vertices together. It is what is read."""
-ROUNDS = 3
+ROUNDS = 2
 """Shapes are not quite linear, so the fit is posed, and what it missed is fitted again."""
 SHUT = (1.0, 0.5)
 """Millimetres between the lips at which they begin to count as shut, and are wholly so."""

@@ -2,8 +2,8 @@
 
 from mimika.errors import MimikaError
 from mimika.face.fap_fitting import without_faps
+from mimika.face.fap_shapes import shown_faps
 from mimika.face.head import HEADS, load_head
-from mimika.face.mpeg4 import measure_faps
 from mimika.face.retarget import SPEECH
 from mimika.face.vocabularies import play, translate
 from mimika.motion.channels import JAW
@@ -34,5 +34,5 @@ def retarget(motion: Motion, to: str, *, fps: float | None = None, head: str = H
         motion = without_faps(motion)
     motion = resample(motion, motion.fps if fps is None else fps)
     if vocabulary == "faps":
-        return as_motion(measure_faps(mesh, motion), motion.fps)
+        return as_motion(shown_faps(mesh, motion), motion.fps)
     return motion if vocabulary == "mimika" else translate(motion, vocabulary, mesh)

@@ -117,7 +117,7 @@ def _to_vrm(head: Head, motion: Motion) -> Motion:
     above = vertices[head.rest[vertices, 1] > head.rest[head.points["9.15"], 1]]
     # `relaxed` is a faint `happy` there, and would take the place of every smile that speech damps.
     names = [name for name in _VRM_EMOTIONS if name != "relaxed"]
-    emotions = [{n: v for n, v in faces[name].items() if felt(n)} for name in names]
+    emotions: list[Face] = [{n: v for n, v in faces[name].items() if felt(n)} for name in names]
     shares = _shares(head, only(motion, felt), emotions, above)
     curves |= dict(zip(names, shares.T, strict=True)) | {"relaxed": np.zeros(len(motion))}
     return _weights(motion, VRM, curves)

@@ -179,12 +179,13 @@ def _steady(times: Floats, values: Floats, lines: Sequence[int]) -> Motion:
     """Rows at a steady rate. Each keeps a frame of its own, and dropped frames are filled in."""
     steps = np.diff(times, prepend=0)
     if (wrong := ~(np.isfinite(times) & (steps >= 0))).any():
-        raise MimikaError(f"line {lines[wrong.argmax()]}: the time runs backwards or is no number")
+        line = lines[int(wrong.argmax())]
+        raise MimikaError(f"line {line}: the time runs backwards or is no number")
     tracks.check_length(times[-1], 1, lines[-1])
     steps = steps[1:][steps[1:] > 0]
     fps = DEFAULT_FPS
     if len(steps):
-        usual = max(np.quantile(steps, 0.5, method="lower"), 1 / FASTEST)
+        usual = max(float(np.quantile(steps, 0.5, method="lower")), 1 / FASTEST)
         if steps.sum() * FASTEST < len(steps) or usual > 1 + 1 / FASTEST:
             raise MimikaError(
                 f"line {lines[1]}: rows are {np.median(steps):g} s apart; times must be in seconds"

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 from html import escape
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 from xml.parsers import expat
@@ -53,10 +54,8 @@ def _cues(take: Take, frames: Motion) -> list[Cue]:
 
 
 def _spans(take: Take) -> list[tuple[float, float, str]]:
-    frames = resample(take.motion, RATE)
-    cues = _cues(take, frames)
-    ends = [*(cue.start for cue in cues[1:]), len(frames) / RATE]
-    return [(cue.start, end, cue.shape) for cue, end in zip(cues, ends, strict=True)]
+    cues = _cues(take, resample(take.motion, RATE))
+    return [(cue.start, following.start, cue.shape) for cue, following in pairwise(cues)]
 
 
 def _write(path: Path, lines: Iterable[str]) -> None:
@@ -64,9 +63,8 @@ def _write(path: Path, lines: Iterable[str]) -> None:
 
 
 def write_tsv(take: Take, path: Path) -> None:
-    spans = _spans(take)
-    rows = [*((start, shape) for start, _, shape in spans), (spans[-1][1], REST)]
-    _write(path, (f"{time:.2f}\t{shape}" for time, shape in rows))
+    cues = _cues(take, resample(take.motion, RATE))
+    _write(path, (f"{start:.2f}\t{shape}" for start, shape in cues))
 
 
 def write_xml(take: Take, path: Path) -> None:
@@ -107,7 +105,6 @@ def write_dat(take: Take, path: Path, names: dict[str, str] | None = None) -> No
     """Cues are found at the file's own rate, where every contact has a frame."""
     frames = take.frames(usual_fps=MOHO_RATE)
     rows = [(round(cue.start * frames.fps), cue.shape) for cue in _cues(take, frames)]
-    rows.append((len(frames), REST))
     _write(path, [MOHO_HEADER, *(f"{n + 1} {names[s] if names else s}" for n, s in rows)])
 
 

@@ -77,11 +77,11 @@ def check_values(values: Floats, names: Sequence[str], line_of: Callable[[int], 
     """Refuse what cannot be a weight. `line_of` gives the line of a row."""
     wrong = ~(np.abs(values) <= FURTHEST)
     if wrong.any():
-        row, column = np.unravel_index(wrong.argmax(), wrong.shape)
+        row, column = divmod(int(wrong.argmax()), len(names))
         value = values[row, column]
         why = f"{value:g}, but weights run from 0 to 1 and angles are radians"
         why = "not a number" if np.isnan(value) else why
-        raise MimikaError(f"line {line_of(int(row))}: {names[column]} is {why}")
+        raise MimikaError(f"line {line_of(row)}: {names[column]} is {why}")
 
 
 def check_length(frames: float, fps: float, line: int) -> None:
