@@ -17,6 +17,7 @@ COMMANDS = {
     "track": "follow the face in a video",
     "analyze": "name what a face displays",
     "train": "learn one person's way of speaking",
+    "inspect": "show a head's feature points and zones, and list its faults",
 }
 
 BAD_INPUT = 2

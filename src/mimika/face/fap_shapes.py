@@ -1,7 +1,7 @@
 """The shapes with which any head plays FAPs, and the weights that FAPs give them."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from scipy import sparse
@@ -57,7 +57,7 @@ class FapShapes:
         self.eyes = [
             eye for eye in EYES if self.head.has(eye.pupil) and self._ball(eye.pupil).any()
         ]
-        self._fields: dict[tuple[int, bool], tuple[list[str], Floats]] = {}
+        self._fields = cache(self._lay_out)
         self.shapes: dict[str, sparse.csc_array] = {}
 
         for number, (point, direction, _) in self.slides.items():
@@ -136,14 +136,25 @@ class FapShapes:
         names = [n for n in zones.zones if n in held or n in ("6.2", "6.3", "6.4")]
         if axis != 1:
             names = [name for name in names if name != "2.10"]
-        used = [name for name in names if self._may_help(name, moved[0])]
-        outer = np.column_stack([zones.weights[name] for name in used])
-        inner = cores(self.head.rest, outer, [points[name] for name in used])
         # The jaw's zone is bone: it moves whole with its own FAPs, and helps no other point.
-        jaw = zones.weights["2.1"] * (moved[0] == "2.1")
-        fields = np.hstack([outer[:, [name != "2.1" for name in used]], inner])
-        fixed = [points[name] for name in names]
-        return jaw + blend(fields, fixed, np.isin(names, moved) - jaw[fixed])
+        field = zones.weights["2.1"] * (moved[0] == "2.1")
+        outer, inner = self._fields(tuple(names))
+        # First the zones of the point's own side. Then all, for the trifle left at the corners.
+        near = [self._may_help(name, moved[0]) for name in names]
+        for used in (np.array(near), np.ones(len(names), bool)):
+            fixed = np.array([points[name] for name in names])[used]
+            missing = np.isin(names, moved)[used] - field[fixed]
+            if np.abs(missing).max() > FAINT:
+                field = field + blend(
+                    sparse.hstack([outer[:, used], inner[:, used]], format="csr"), fixed, missing
+                )
+        return field
+
+    def _lay_out(self, names: tuple[str, ...]) -> tuple[sparse.csc_array, sparse.csc_array]:
+        """The (n, k) zones of some points, and their cores."""
+        outer = np.array([self.zones.weights[name] for name in names]).T
+        inner = cores(self.head.rest, outer, [self.head.points[name] for name in names])
+        return sparse.csc_array(outer * np.not_equal(names, "2.1")), sparse.csc_array(inner)
 
     def _may_help(self, helper: str, point: str) -> bool:
         """Whether a zone may take part in moving a point: not if it reaches across the slit."""

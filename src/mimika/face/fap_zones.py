@@ -9,14 +9,15 @@ from scipy import sparse
 from mimika.arrays import Floats, Mask
 from mimika.face.head import Head
 from mimika.face.mpeg4 import MIRRORED, TRANSLATIONS, measure_units
-from mimika.face.zones import BOUND, Zone, cut, edge_graph, edges_of
+from mimika.face.zones import BOUND, DIRECTIONS, Zone, cut, edge_graph, edges_of
 from mimika.motion.channels import JAW
 from mimika.motion.curves import Motion
 
 _LARGEST = {
     (3,): (-300, 1200),
     (4, 8, 9, 51, 55, 56): (-450, 400),
-    (5, 10, 11, 52, 57, 58): (-1500, 300),
+    (5, 52): (-1500, 300),
+    (10, 11, 57, 58): (-1300, 300),
     (12, 13, 59, 60): (-600, 450),
     (14,): (-1250, 300),
     (16, 17): (-500, 900),
@@ -34,13 +35,15 @@ RANGES = dict.fromkeys(TRANSLATIONS, (-300, 300)) | {
 _SPREADS = {
     "2.1": (2.0, 2.0, 2.6, 1.3, 2.4, 2.4),
     "2.10": (0.6, 0.4, 0.6),
-    "2.2 2.3 2.6 2.8 8.1 8.2 8.5 8.7": (1.4, 0.45, 0.8),
-    "2.4 8.3": (0.62, 0.62, 0.8),
+    "2.2 2.6 8.1 8.5": (1.4, 0.45, 0.9),
+    "2.3 2.8 8.2 8.7": (1.6, 1.6, 0.52, 1.15, 0.9, 0.9),
+    "2.4 8.3": (0.56, 0.62, 0.9),
     "3.1 3.3": (0.9, 0.26, 0.7),
-    "4.1 4.3 4.5 5.1 5.3": (0.55, 0.4, 0.6),
+    "4.1 4.3 4.5": (0.6, 0.6, 1.25, 0.56, 0.7, 0.7),
+    "5.1 5.3": (0.75, 0.55, 0.75),
     "6.1 6.2": (0.9, 0.8, 0.8),
     "6.3": (0.35, 0.6, 0.6),
-    "9.1 9.3": (0.33,),
+    "9.1 9.3": (0.55, 0.36, 0.4),
     "10.1 10.3": (0.45,),
 }
 SPREADS = {
@@ -64,16 +67,26 @@ JAW_SHARE = 0.85
 """The lower teeth and the tongue are nearer to the hinge than the chin is, and move less."""
 
 
-def usual_zones(head: Head) -> dict[str, Zone]:
-    """A zone for each point that the head has: its largest motion over 0.6, or else its spread."""
-    units = measure_units(head)
-    width = float(head.rest[head.points["8.3"], 0] - head.rest[head.points["8.4"], 0])
-    radii = {name: width * np.array(Zone.of(*spread).radii) for name, spread in SPREADS.items()}
+def reach_for(
+    ranges: Mapping[int, tuple[float, float]], units: Mapping[str, float]
+) -> dict[str, Floats]:
+    """The six radii that each point needs for these ranges of FAPs: its largest motion over 0.6."""
+    radii = {name: np.zeros(len(DIRECTIONS)) for name in SPREADS}
     for number, (point, direction, unit) in TRANSLATIONS.items():
-        for end in RANGES[number] if point in radii else ():
+        for end in ranges[number] if point in radii else ():
             reach = np.outer(direction * end * units[unit] / BOUND, [1, -1]).ravel()
             radii[point] = np.maximum(radii[point], reach)
-    return {name: Zone.of(*np.ceil(radii[name])) for name in radii if head.has(name)}
+    return radii
+
+
+def usual_zones(head: Head) -> dict[str, Zone]:
+    """A zone for each point that the head has, with room for its largest motion."""
+    width = float(head.rest[head.points["8.3"], 0] - head.rest[head.points["8.4"], 0])
+    return {
+        name: Zone.of(*np.ceil(np.maximum(reach, Zone.of(*SPREADS[name]).scaled(width).radii)))
+        for name, reach in reach_for(RANGES, measure_units(head)).items()
+        if head.has(name)
+    }
 
 
 class Zones:
@@ -85,7 +98,9 @@ class Zones:
         self.soft = self.vertices_of(SOFT_PARTS, SOFT_TISSUES)
         self.tongue = self.vertices_of(("tongue",), ("tongue", "fibre"))
         graph = edge_graph(head.rest, edges_of(head.triangles))
-        self.cuts = {name: cut(head.rest, graph, self._line(name)) for name in SLITS}
+        self.cuts = {
+            name: cut(head.rest, graph, self._line(name), shut=name == "mouth") for name in SLITS
+        }
         """Each vertex's side of each slit."""
         self.weights = {name: self._weights(name) for name in self.zones}
         """The (n,) weights of each zone, cut."""
@@ -107,7 +122,7 @@ class Zones:
         return None
 
     @cached_property
-    def _edges(self) -> sparse.csr_array:
+    def edges(self) -> sparse.csr_array:
         """The mesh's edges, with the seams of its texture sewn up and its lips left apart."""
         head, side = self.head, np.sign(self.cuts["mouth"])
         numbers = np.arange(len(head.rest))
@@ -129,11 +144,18 @@ class Zones:
             # Mimika's heads have a jaw, which knows better than a zone what hangs from it.
             drop = (head.vertices(Motion.still({JAW: 0.5}))[0] - head.rest)[:, 1]
             return np.maximum(drop / drop[head.points[point]], 0)  # type: ignore[no-any-return]
-        edges = self._edges if zone.along_edges else None
+        edges = self.edges if zone.along_edges else None
         weights = zone.weights(head.rest, head.points[point], edges)
         weights *= self.tongue if point.startswith("6.") else self.soft
         if side := self.side_of(point):
-            weights *= np.maximum(side[1] * self.cuts[side[0]], 0)
+            arc = np.maximum(side[1] * self.cuts[side[0]], 0)
+            if point == "2.1":  # The jaw is blunter than the lip, the more so towards the chin.
+                arc += (
+                    arc
+                    * (1 - arc)
+                    * np.clip(head.rest[:, 1] / head.rest[head.points[point], 1], 0, 1)
+                )
+            weights *= arc
         if point == "2.1":
             weights[self.vertices_of(("lower_teeth", "tongue"))] = JAW_SHARE
         return weights

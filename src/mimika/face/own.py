@@ -34,6 +34,7 @@ PARTS = {
     "lining": r"throat|lining|cavity|mouth",
     "eyes": r"eye(?!lid)|iris|pupil|cornea",
     "hair": r"hair",
+    "collar": r"collar|cloth|shirt|glasses",
     "skin": r"",
 }
 """What a mesh is, by the first pattern that its name holds."""

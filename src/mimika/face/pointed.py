@@ -9,7 +9,7 @@ from scipy import sparse
 from mimika.arrays import Floats, Integers, Mask
 from mimika.errors import MimikaError
 from mimika.face.fap_shapes import FapShapes
-from mimika.face.fap_zones import SLITS, Zones
+from mimika.face.fap_zones import LOWER_LIP, SLITS, UPPER_LIP, Zones
 from mimika.face.head import HEADS, Head, load_head
 from mimika.face.mesh import Mesh, Point
 from mimika.face.mpeg4 import EYES, UNIT_SPANS
@@ -41,6 +41,8 @@ LIP_DEPTH = 16.0
 """Millimetres of lip that go with them."""
 TO_THE_TEETH = (0, -0.5, -4.5)
 """Millimetres from the upper lip's edge to that of the teeth."""
+LINING_LIGHT = 0.35
+"""The back of the mouth is dim, so that the lips, the teeth and the tongue stand out."""
 EYE_WIDTHS = (15, 45)
 EYE_RADII = (9, 25)
 """Millimetres. A hole in the skin is an eye, and a sphere an eyeball, only within these."""
@@ -68,10 +70,7 @@ def pointed(model: Model) -> Head:
         raise MimikaError("2.2 and 2.3 are one vertex: the lips must be cut apart, to open")
     parts = {given["2.2"].mesh: "skin"} | dict(model.parts)
     made = assemble(model.meshes, given, parts)
-    zones = {
-        n: replace(z, radii=tuple(r * made.head.scale for r in z.radii))
-        for n, z in model.zones.items()
-    }
+    zones = {name: zone.scaled(made.head.scale) for name, zone in model.zones.items()}
     head = replace(_with_landmarks(_with_parts(made.head)), zones=zones)
     at = {name: head.rest[vertex] for name, vertex in head.points.items()}
     spans = [*UNIT_SPANS.values(), ("2.2", "2.1", (0, 1, 0)), ("2.4", "2.5", (1, 0, 0))]
@@ -80,6 +79,14 @@ def pointed(model: Model) -> Head:
             where = "above" if way[1] else "at greater x than"
             raise MimikaError(f"the point {first} must lie {where} {second}, as on a face")
     laid = Zones(head)
+    if wrong := [
+        name
+        for name in (*UPPER_LIP, *LOWER_LIP)
+        if head.has(name) and not laid.weights[name][head.points[name]]
+    ]:
+        raise MimikaError(
+            f"these points are on the wrong lip, or not on the skin: {', '.join(wrong)}"
+        )
     laid.head = _with_lips(head, laid)
     return FapShapes(laid).rigged()
 
@@ -186,7 +193,8 @@ def _with_lips(head: Head, zones: Zones) -> Head:
             weights = lip * _along(np.column_stack([edge[:, 0], share]), head.rest[:, 0])[:, 1]
             columns.append(sparse.kron(sparse.csc_array(weights[:, None]), sparse.eye_array(3)))
     inside = zones.vertices_of(IN_THE_MOUTH)
-    exposure = np.where(inside[:, None], 1, head.look.exposure)
+    exposure = np.where(zones.vertices_of(("lining",)), LINING_LIGHT, 1)[:, None]
+    exposure = np.where(inside[:, None], exposure, head.look.exposure)
     return replace(
         head,
         upper_slit=slits[0],

@@ -14,10 +14,14 @@ FOLD = 2 / np.pi
 """The share at which a raised cosine folds."""
 DIRECTIONS = ("left", "right", "up", "down", "forward", "back")
 
-CORE_REACH, CORE_SHARE = 2.2, 0.3
+CORE_REACH, CORE_SHARE = 2.2, 0.2
 """A zone's core reaches this many times as far as the nearest other point, and counts this much."""
 SLIT_BAND = 3.0
-"""Millimetres. This near to a slit, the mesh's edges tell the side, and not the height."""
+"""Millimetres. This near to a shut slit, the mesh's edges tell the side, and not the height."""
+_LOOSE = 1e-6
+"""How much its height counts, which decides for a vertex with no neighbours."""
+_FIRMNESS = 2
+"""A vertex that is half way to one side is wholly on it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +35,11 @@ class Zone:
     def of(cls, *radii: float, along_edges: bool = False) -> "Zone":
         """A round zone from one radius, an elliptic one from three, or an egg from six."""
         return cls(tuple(np.repeat(radii, len(DIRECTIONS) // len(radii)).tolist()), along_edges)
+
+    def scaled(self, factor: float) -> "Zone":
+        return Zone(
+            tuple(float(f"{radius * factor:.6g}") for radius in self.radii), self.along_edges
+        )
 
     def radius(self, direction: Floats) -> float:
         """How far the zone reaches along a unit vector."""
@@ -71,7 +80,7 @@ def edge_graph(vertices: Floats, pairs: Integers) -> sparse.csr_array:
     """The lengths of (k, 2) edges. One that is listed twice counts once."""
     graph = sparse.csr_array((np.ones(len(pairs)), tuple(pairs.T)), (len(vertices),) * 2)
     rows = np.repeat(np.arange(len(vertices)), np.diff(graph.indptr))
-    graph.data = np.linalg.norm(vertices[rows] - vertices[graph.indices], axis=1) + 1e-6
+    graph.data = np.linalg.norm(vertices[rows] - vertices[graph.indices], axis=1) + 1e-3
     return graph.astype(float)
 
 
@@ -79,23 +88,28 @@ def edges_of(triangles: Integers) -> Integers:
     return triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
 
 
-def cut(vertices: Floats, edges: sparse.csr_array, line: Floats) -> Floats:
+def cut(vertices: Floats, edges: sparse.csr_array, line: Floats, *, shut: bool) -> Floats:
     """(n,): each vertex's side of a slit, such as the mouth. Above is 1, and below is -1.
 
     `line` runs along the slit from one corner to the other. The value falls to 0 at the corners
     and beyond them, along a parabola, so a zone that it multiplies opens the slit in an arc.
+    A slit that is `shut` is a mouth: its arc widens away from it, as the jaw does.
     """
     line = line[np.argsort(line[:, 0])]
     height = vertices[:, 1] - np.interp(vertices[:, 0], line[:, 0], line[:, 1])
     between = (line[0, 0] < vertices[:, 0]) & (vertices[:, 0] < line[-1, 0])
     unsure = between & (np.abs(height) < SLIT_BAND)
-    # Lips touch, and overlap from the front, but no edge runs from one to the other.
-    *_, nearest = sparse.csgraph.dijkstra(
-        edges, False, np.flatnonzero(~unsure), min_only=True, return_predecessors=True
-    )
-    side = np.sign(np.where(nearest < 0, height, height[np.maximum(nearest, 0)]))
-    one, other = (np.linalg.norm(vertices[:, :2] - end[:2], axis=1) for end in line[[0, -1]])
-    across = (one - other) / max(np.linalg.norm(line[0, :2] - line[-1, :2]), 1e-6)
+    side = np.sign(height)
+    if shut and unsure.any():
+        # Lips touch, and overlap from the front, but no edge runs from one to the other. So each
+        # of these vertices takes the mean of its neighbours, as heat would spread.
+        links = (edges + edges.T).power(-1)[unsure]
+        own = sparse.diags_array(links.sum(axis=1) + _LOOSE) - links[:, unsure]
+        known = links @ np.where(unsure, 0, side) + _LOOSE * side[unsure]
+        side[unsure] = np.clip(_FIRMNESS * sparse.linalg.spsolve(own.tocsc(), known), -1, 1)
+    seen = np.array([1, shut, 0])
+    one, other = (np.linalg.norm((vertices - end) * seen, axis=1) for end in line[[0, -1]])
+    across = (one - other) / max(np.linalg.norm((line[0] - line[-1]) * seen), 1e-6)
     arc: Floats = (side * np.maximum(1 - across**2, 0)).astype(np.float32)
     return arc
 
@@ -114,8 +128,8 @@ def cores(vertices: Floats, zones: Floats, centres: Sequence[int]) -> Floats:
     return inner
 
 
-def blend(fields: Floats, points: Sequence[int], moves: Floats) -> Floats:
+def blend(fields: sparse.csr_array, points: Integers, moves: Floats) -> Floats:
     """(n,): the gentlest sum of (n, k) overlapping fields that gives `points` their `moves`."""
-    amounts = np.linalg.lstsq(fields[list(points)].astype(float), moves, rcond=1e-4)[0]
+    amounts = np.linalg.lstsq(fields[points].toarray().astype(float), moves, rcond=1e-4)[0]
     blended: Floats = fields @ amounts.astype(np.float32)
     return blended

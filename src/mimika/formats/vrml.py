@@ -7,7 +7,7 @@ is followed.
 import gzip
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -286,31 +286,3 @@ class _Scene:
         self.meshes.append(
             Mesh(own, vertices, triangles, colours.clip(0, 1), uv, texture, hint=name)
         )
-
-
-def scene_text(meshes: Sequence[Mesh], texture: str) -> Iterator[str]:
-    """A scene in the subset that Xface loads. All meshes with `uv` share the one texture."""
-    yield f"{HEADER}\n"
-    for mesh in meshes:
-        colours = np.broadcast_to(mesh.colours, mesh.vertices.shape)
-        faces = _list(mesh.triangles, "%d %d %d -1")
-        yield f"DEF {mesh.name.removesuffix('-FACES')} Transform {{ children [ Shape {{\n"
-        yield "appearance Appearance {\n"
-        yield "material Material {{ diffuseColor {:.3f} {:.3f} {:.3f} }}\n".format(
-            *colours.mean(axis=0)
-        )
-        if mesh.uv is not None:
-            yield f'texture ImageTexture {{ url "{texture}" }}\n'
-        yield f"}}\ngeometry DEF {mesh.name} IndexedFaceSet {{\nsolid FALSE\ncreaseAngle 3.14\n"
-        yield f"coord Coordinate {{ point {_list(mesh.vertices, '%.3f %.3f %.3f')} }}\n"
-        if mesh.uv is None:
-            yield f"color Color {{ color {_list(colours, '%.3f %.3f %.3f')} }}\n"
-        else:
-            places, order = np.unique(mesh.uv.reshape(-1, 2), axis=0, return_inverse=True)
-            yield f"texCoord TextureCoordinate {{ point {_list(places * [1, -1] + [0, 1], '%.5f %.5f')} }}\n"
-            yield f"texCoordIndex {_list(order.reshape(-1, 3), '%d %d %d -1')}\n"
-        yield f"coordIndex {faces}\n}} }} ] }}\n"
-
-
-def _list(rows: Floats | Integers, form: str) -> str:
-    return "[\n" + (f"{form},\n" * len(rows)) % tuple(rows.ravel().tolist()) + "]"

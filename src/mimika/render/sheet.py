@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+import numpy as np
 from PIL import Image
 
 from mimika.errors import MimikaError
@@ -22,6 +23,8 @@ from mimika.speech.timeline import Phone, Speech, Word
 MAX_SOUNDS = 120
 MAX_PIXELS = 80_000_000
 """In all the pictures together. Viewers refuse much more."""
+MOMENTS = 16
+"""The pictures of a motion that has no sounds."""
 USUAL_WIDTH = 2700
 """Pixels, past which the sounds go on in a new row."""
 
@@ -60,9 +63,9 @@ class _Grid:
 
 
 def check_sheet(speech: Speech, views: Sequence[str], size: tuple[int, int]) -> None:
-    count = len(speech.phones)
-    if not 0 < count <= MAX_SOUNDS:
-        raise MimikaError(f"a .png sheet shows from 1 to {MAX_SOUNDS} sounds, not {count}")
+    count = len(speech.phones) or MOMENTS
+    if count > MAX_SOUNDS:
+        raise MimikaError(f"a .png sheet shows at most {MAX_SOUNDS} sounds, not {count}")
     if count * len(views) * math.prod(size) > MAX_PIXELS:
         raise MimikaError(
             f"a .png sheet of {count * len(views)} pictures of {size[0]}x{size[1]} would be over "
@@ -82,6 +85,10 @@ def draw_sheet(
 ) -> Image.Image:
     """Each phone of `speech` at its fullest, in pictures of `size`, labelled in IPA."""
     grid = _Grid(*size, len(views))
+    if speech.phones:
+        stills = fullest_moments(motion, speech.phones)
+    else:
+        speech, stills = _moments(motion)
     rows = _rows(speech, max(USUAL_WIDTH // grid.width, 1))
     top = grid.label if cues else 0
     width = grid.left(max(map(len, rows)))
@@ -90,7 +97,6 @@ def draw_sheet(
         sheet.paste(draw_legend(width, top, lang))
 
     shots = [Shot(head, view, *size) for view in views]
-    stills = fullest_moments(motion, speech.phones)
     moments = zip(head.poses(stills), cue_levels(stills), strict=True)
     for row in rows:
         _label(sheet, row, grid, top)
@@ -104,6 +110,13 @@ def draw_sheet(
                 sheet.paste(Image.fromarray(picture), (grid.left(column), y))
         top += grid.row_height
     return sheet
+
+
+def _moments(motion: Motion) -> tuple[Speech, Motion]:
+    """Frames that are spread evenly, each labelled with its time."""
+    frames = np.linspace(0, len(motion) - 1, min(MOMENTS, len(motion))).round().astype(int)
+    labels = tuple(Phone(f"{time:.2f} s", time, time) for time in frames / motion.fps)
+    return Speech(labels, (), 0), Motion(motion.fps, motion.channels, motion.values[frames])
 
 
 def _rows(speech: Speech, longest: int) -> list[list[Column]]:

@@ -1,0 +1,226 @@
+"""Inspect a head, and write what was found: as a page, as JSON, or as the mended head."""
+
+import base64
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from html import escape
+from pathlib import Path
+from string import Template
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mimika.errors import MimikaError
+from mimika.face.fap_zones import RANGES, Zones
+from mimika.face.faults import Fault, find_faults
+from mimika.face.head import Head
+from mimika.face.mpeg4 import POINTS, STEPS_IN_A_DISTANCE, TRANSLATIONS, UNIT_SPANS, measure_units
+from mimika.face.zones import DIRECTIONS, Zone
+from mimika.formats import xface
+from mimika.formats.fdp import Fdp, read_fdp
+from mimika.formats.fdp_faults import faps_of, mend_numbers, mend_regions, set_zone
+from mimika.formats.folder import MissingFileError
+from mimika.formats.heads import find_head
+from mimika.formats.outputs import atomically, check_writable
+from mimika.motion.curves import Motion
+
+PAGE = Path(__file__).parents[1] / "assets" / "inspection.html"
+EXTENSIONS = (".html", ".json", ".fdp")
+
+
+@dataclass(eq=False)
+class Inspection:
+    name: str
+    faults: list[Fault] = field(default_factory=list)
+    zones: Zones | None = None
+    """None if the meshes are missing."""
+    cures: dict[str, Zone] = field(default_factory=dict)
+    fdp: Fdp | None = None
+    """The head's own file, mended."""
+    inputs: tuple[Path, ...] = ()
+
+    def summary(self) -> dict[str, Any]:
+        """All that was found, as JSON holds it. Lengths are millimetres."""
+        found: dict[str, Any] = {"head": self.name, "faults": list(map(asdict, self.faults))}
+        if self.zones is None:
+            return found | {"fapus": {}, "points": {}, "proposed_radii": {}}
+        head, points = self.zones.head, {}
+        for name in filter(head.has, POINTS):
+            zone = self.zones.zones.get(name)
+            place = [round(x, 2) for x in head.rest[head.points[name]].tolist()]
+            points[name] = {"place": place, "faps": faps_of(name), "radii": zone and zone.radii}
+        units = measure_units(head).items()
+        return found | {
+            "fapus": {f"{unit}0": round(step * STEPS_IN_A_DISTANCE, 2) for unit, step in units},
+            "millimetres_in_a_unit": head.scale,
+            "points": points,
+            "proposed_radii": {name: zone.radii for name, zone in self.cures.items()},
+        }
+
+    def save(self, paths: Sequence[Path]) -> None:
+        """Write each file, once it is known that all can be written."""
+        check_reports(paths, self.inputs)
+        files: dict[Path, bytes] = {}
+        for path in paths:
+            if path.suffix.lower() == ".fdp":
+                files |= self._mended(path)
+            elif path.suffix.lower() == ".json":
+                files[path] = json.dumps(self.summary(), indent=1).encode() + b"\n"
+            else:
+                files[path] = _page(self).encode(errors="replace")
+        for path in files:
+            check_writable(path, self.inputs)
+        for path, content in files.items():
+            with atomically(path) as draft:
+                draft.write_bytes(content)
+
+    def _mended(self, path: Path) -> dict[Path, bytes]:
+        if self.fdp is None:
+            assert self.zones is not None
+            return _not_over_others(xface.export(Zones(self.zones.head, self.cures), path), path)
+        # The meshes and textures must lie beside the new file as they do beside the old one.
+        folder = self.fdp.path.absolute().parent
+        used = self.zones.head.files[1:] if self.zones else ()
+        copies = {path.parent / file.relative_to(folder): file.read_bytes() for file in used}
+        return _not_over_others(copies | {path: xface.xml_bytes(self.fdp.root)}, path)
+
+
+def _not_over_others(files: dict[Path, bytes], output: Path) -> dict[Path, bytes]:
+    """The files that need writing. Those beside a new output may not replace what is there."""
+    fresh = {}
+    for path, content in files.items():
+        if path != output and os.path.isfile(path):  # noqa: PTH113 (it takes any name)
+            if path.read_bytes() == content:
+                continue
+            if not output.exists():
+                raise MimikaError(
+                    f"cannot write '{output}': it needs '{path}', which is another file"
+                )
+        fresh[path] = content
+    return fresh
+
+
+def check_reports(paths: Sequence[Path], inputs: Sequence[Path]) -> None:
+    for path in paths:
+        if path.suffix.lower() not in EXTENSIONS:
+            raise MimikaError(f"inspect writes {', '.join(EXTENSIONS)}, and not '{path}'")
+        check_writable(path, inputs)
+
+
+def inspect(name: str, motion: Motion | None = None) -> Inspection:
+    """The faults of a head over the range of each FAP, or over a motion."""
+    found = Inspection(Path(name).name, inputs=(Path(name),))
+    if Path(name).suffix.lower() == ".fdp":
+        found.fdp = read_fdp(Path(name))
+        found.faults += mend_numbers(found.fdp)
+    try:
+        head = find_head(name)
+    except MissingFileError as error:
+        if found.fdp is None:
+            raise
+        found.faults.append(Fault("missing_file", None, f"{error}, so only the .fdp was checked"))
+        return found
+    if not (head.sections or head.zones):
+        raise MimikaError(f"'{name}' moves by morph targets, and has no feature points to inspect")
+
+    faults, found.cures = find_faults(head, motion)
+    found.zones, found.inputs = Zones(head), head.files
+    found.faults += [*_misplaced(head), *faults]
+    if found.fdp:
+        cured, (model, _) = Zones(head, found.cures), found.fdp.model()
+        found.faults += mend_regions(found.fdp, model, cured)
+        for region in found.fdp.regions:
+            if (point := region.attrib["name"].strip()) in found.cures:
+                set_zone(region, point, cured)
+    return found
+
+
+def _misplaced(head: Head) -> list[Fault]:
+    chin = ("2.1", "2.10")
+    if head.has(*chin) and np.diff(head.rest[[head.points[name] for name in chin], 1]) < 0:
+        return [
+            Fault("misplaced", "2.1", "2.1 is the lowest point of the chin, but lies above 2.10")
+        ]
+    return []
+
+
+def _page(found: Inspection) -> str:
+    summary = found.summary()
+
+    def rows(table: Sequence[Sequence[object]]) -> str:
+        cells = ("".join(f"<td>{escape(str(cell))}</td>" for cell in row) for row in table)
+        return "\n".join(f"<tr>{row}</tr>" for row in cells)
+
+    def radii(values: Sequence[float] | None) -> str:
+        return " ".join(f"{radius:.0f}" for radius in values or ())
+
+    faults = [
+        (
+            f.point or "",
+            f.kind.replace("_", " "),
+            f.message + (f" (line {f.line})" if f.line else ""),
+            radii(f.radii),
+        )
+        for f in found.faults
+    ]
+    points = [
+        (
+            name,
+            " ".join(map(str, point["faps"])),
+            radii(point["radii"]),
+            radii(summary["proposed_radii"].get(name)),
+        )
+        for name, point in summary["points"].items()
+    ]
+    units = [
+        (f"{unit}0", f"{a} to {b}", summary["fapus"][f"{unit}0"])
+        for unit, (a, b, _) in UNIT_SPANS.items()
+        if found.zones
+    ]
+    return Template(PAGE.read_text("utf-8")).substitute(
+        name=escape(found.name),
+        verdict=verdict(found),
+        directions=", ".join(DIRECTIONS),
+        faults=rows(faults),
+        units=rows(units),
+        points=rows(points),
+        scene=json.dumps(found.zones and _scene(found.zones)),
+    )
+
+
+def verdict(found: Inspection) -> str:
+    count = len(found.faults)
+    return f"{count or 'No'} fault{'' if count == 1 else 's'}"
+
+
+def _scene(zones: Zones) -> dict[str, Any]:
+    """What the page draws. It holds no text of the user's."""
+
+    def packed(values: ArrayLike, kind: str) -> str:
+        return base64.b64encode(np.asarray(values).astype(kind).tobytes()).decode()
+
+    head, units = zones.head, measure_units(zones.head)
+    shown = head.part("skin", "lining", "eyes", "tongue", "upper_teeth", "lower_teeth")
+    own, triangles = np.unique(head.triangles[shown], return_inverse=True)
+    weights = {name: np.round(255 * w[own].clip(0, 1)) for name, w in zones.weights.items()}
+    return {
+        "vertices": packed(head.rest[own], "<f4"),
+        "triangles": packed(triangles, "<u4"),
+        "points": {n: head.rest[head.points[n]].tolist() for n in POINTS if n in head.points},
+        "guessed": sorted(head.guessed),
+        "units": {
+            f"{unit}0": [a, b, int(way.argmax())] for unit, (a, b, way) in UNIT_SPANS.items()
+        },
+        "zones": {
+            name: [packed(np.flatnonzero(w), "<u4"), packed(w[w > 0], "u1")]
+            for name, w in weights.items()
+        },
+        "faps": {
+            number: [point, (direction * units[unit]).tolist(), *RANGES[number]]
+            for number, (point, direction, unit) in TRANSLATIONS.items()
+            if point in weights
+        },
+    }
