@@ -9,25 +9,16 @@ import argparse
 import sys
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from formats import SECONDS, TARGET, ten_minutes
 from run import PASSAGE
 
 import mimika
 from mimika.formats.heads import find_head
 
-SECONDS = 600
-TARGET = 2.0
 REPEATS = 3
-
-
-def ten_minutes(emotion: str) -> mimika.Animation:
-    said = mimika.say(PASSAGE, emotion=emotion)
-    shape = round(SECONDS * said.motion.fps), len(said.motion.channels)
-    motion = replace(said.motion, values=np.resize(said.motion.values, shape))
-    return mimika.Animation(motion, replace(said.speech, sound=None, duration=SECONDS))
 
 
 def there_and_back(animation: mimika.Animation, head: str, path: Path) -> tuple[float, float]:
@@ -48,7 +39,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch) / "x.glb"
         for emotion in ("neutral", "joy"):
-            animation = ten_minutes(emotion)
+            animation = ten_minutes(mimika.say(PASSAGE, emotion=emotion))
             for head in heads:
                 find_head(head)
                 runs = [there_and_back(animation, head, path) for _ in range(REPEATS)]

@@ -172,6 +172,7 @@ def odd_toy(tmp_path):
     [
         ("{},Mund {},0.5\n", "name,target,weight\n", "utf-8"),
         ('{};"mund {}";0,5;\r\n;;\r\n', "sep=;\r\nName;Target;Weight\r\n", "utf-8-sig"),
+        ("5e-1,x,{},Mund {}\n", "weight,note,name,target\n", "utf-8"),
         (" {} \tMund {}\t.5\n", "# my vowels\n", "utf-16"),
     ],
 )

@@ -85,8 +85,29 @@ def test_it_is_read_back_with_every_channel_that_moves_the_face(written, motion)
             assert back[name] == pytest.approx(motion[name], abs=1e-6), name
 
 
+@pytest.fixture(scope="module")
+def pointed(said, written):
+    """The GLB of a head that is a glTF with feature points. Its morph targets are not used."""
+    model, head = Path(shutil.copy(written, written.with_name("bare.glb"))), load_head("woman")
+    names = ("2.1", "2.2", "2.3", "2.4", "2.5", "3.5", "3.6")
+    rows = [",".join([name, *map(str, head.rest[head.points[name]] / 1000)]) for name in names]
+    model.with_name("bare.points.csv").write_text("\n".join(["point,x,y,z", *rows]))
+    said.save(model.with_name("pointed.glb"), head=model)
+    return model.with_name("pointed.glb")
+
+
+def test_a_gltf_with_feature_points_speaks(pointed, motion):
+    glb = Glb(pointed)
+    skin = [material["name"] for material in glb.json["materials"]].index("skin")
+    frames, rest = glb.morphed(node=2, primitive=skin)
+    lips = 1000 * frames[:, np.linalg.norm(rest, axis=1) < 1e-6, 1]
+    gaps = np.ptp(lips, axis=1)
+    assert gaps[motion["lips_close"] == 1].max() < 0.2
+    assert gaps[motion["jawOpen"].argmax()] > 10
+
+
 @needs_node
-def test_khronos_finds_no_error(said, written, tmp_path):
+def test_khronos_finds_no_error(said, written, pointed, tmp_path):
     blank = mimika.Animation(Motion.still({}), Speech((), (), 1))
     blank.save(tmp_path / "blank.glb", head="child", fps=1)
     models = [Toy(toys.ARKIT), Toy(toys.OCULUS), Toy(toys.VRM, vrm=0.1), Toy(toys.VRM, vrm=1)]
@@ -95,9 +116,9 @@ def test_khronos_finds_no_error(said, written, tmp_path):
     models[0].json["accessors"][0]["max"] = [0, 0, 0]
     broken = models[0].save(tmp_path / "broken.vrm")
 
-    reports = node("validate.js", broken, written, *tmp_path.glob("*.glb"))
+    reports = node("validate.js", broken, written, pointed, *tmp_path.glob("*.glb"))
     assert reports.pop(str(broken))["errors"]
-    assert [report["errors"] for report in reports.values()] == [[]] * 6
+    assert [report["errors"] for report in reports.values()] == [[]] * 7
     assert reports[str(written)]["warnings"] == []
 
 

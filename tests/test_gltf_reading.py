@@ -64,7 +64,7 @@ def test_other_animations_are_mentioned(tmp_path):
     [
         (lambda: Toy(toys.ARKIT), "no animation of morph targets"),
         (lambda: Toy({"Grin": toys.SMILE}).animate([0], [1, 0]), r"x\.names\.csv"),
-        (lambda: Toy(toys.ARKIT).animate([0, 1e9], jaw(0, 1)), "at most 6 hours"),
+        (lambda: Toy(toys.ARKIT).animate([0, 1e9], jaw(0, 1)), "at most 650,000 frames"),
         (lambda: Toy(toys.ARKIT).animate([1, 0], jaw(0, 1)), "must rise"),
         (lambda: Toy(toys.ARKIT).animate([0, 1], jaw(0, np.nan)), "not a number"),
         (lambda: Toy(toys.ARKIT).animate([0, 1], jaw(0)), "has 10 rows, and needs 20"),

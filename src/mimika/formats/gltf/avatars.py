@@ -20,6 +20,7 @@ from mimika.formats.gltf.nodes import Nodes
 from mimika.formats.gltf.rig import Rig, names_file, read_rig, shares_of, target_names
 from mimika.formats.gltf.turning import to_quaternions
 from mimika.formats.gltf.writing import ANIMATION, Writer, image_type
+from mimika.formats.points import SUFFIX as POINTS
 from mimika.formats.points import pointed_head, points_file
 from mimika.motion.curves import Motion
 
@@ -63,8 +64,8 @@ def read_head(path: Path) -> Head:
     except MimikaError as error:
         raise document.error(str(error)) from None
     document.load_all()
-    # A name map that is written later must be noticed.
-    head = replace(head, files=(*document.files, names_file(path)))
+    # A table that is written beside it later must be noticed.
+    head = replace(head, files=(*document.files, names_file(path), path.with_suffix(POINTS)))
     return Avatar(**vars(head), document=document, nodes=face.nodes, rig=rig)
 
 
@@ -96,7 +97,7 @@ def _lacks(document: Document, rig: Rig, moving: set[str]) -> str:
     ]:
         line += f" These are there but move nothing: {', '.join(empty)}."
     names = list(dict.fromkeys(n for each in target_names(document).values() for n in each))
-    points = f"give feature points in {document.path.with_suffix('.points.csv').name}"
+    points = f"give feature points in {document.path.with_suffix(POINTS).name}"
     if not names:
         return f"{line} It has none at all, so {points}"
     own = ", ".join(map(repr, names[:LISTED])) + ", ..." * (len(names) > LISTED)

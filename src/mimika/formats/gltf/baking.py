@@ -55,7 +55,7 @@ def bake(head: Head, motion: Motion) -> Writer:
 
 
 def _mesh(out: Writer, head: Head, baker: Baker, chosen: Integers) -> tuple[Json, Floats]:
-    """The mesh of some triangles, with a primitive for each material, and its weights."""
+    """The mesh of some triangles, with a primitive for each part, and its weights."""
     vertices, triangles = _compact(head.triangles[chosen])
     morphs = baker.morphs(vertices)
     kept = [
@@ -70,16 +70,15 @@ def _mesh(out: Writer, head: Head, baker: Baker, chosen: Integers) -> tuple[Json
     ]
 
     primitives = []
-    patterned = head.look.patterned[head.triangles[chosen]].any(axis=1)
-    materials = 2 * head.triangle_parts[chosen].astype(int) + patterned
-    for material in np.unique(materials):
-        own, corners = _compact(triangles[materials == material])
+    parts = head.triangle_parts[chosen]
+    for part in np.unique(parts).tolist():
+        own, corners = _compact(triangles[parts == part])
         position = (morphs.rest[own] * METRES).astype(np.float32)
-        part, textured = divmod(int(material), 2)
+        textured = bool(head.look.patterned[vertices[own]].any())
         attributes = {
             "POSITION": out.accessor(position, target=VERTICES, **bounds(position)),
             "NORMAL": out.accessor(normals.rest[own], target=VERTICES),
-        } | _surface(out, head, vertices[own], textured=bool(textured))
+        } | _surface(out, head, vertices[own], textured=textured)
         still = out.sparse(np.zeros_like(position))
         targets = [
             {
@@ -93,7 +92,7 @@ def _mesh(out: Writer, head: Head, baker: Baker, chosen: Integers) -> tuple[Json
             {
                 "attributes": attributes,
                 "indices": out.accessor(indices, target=INDICES),
-                "material": _material(out, head, part, textured=bool(textured)),
+                "material": _material(out, head, part, textured=textured),
                 "targets": targets,
             }
         )

@@ -30,6 +30,8 @@ MAX_BYTES = 1_000_000_000
 """Of a model and the files that it names, together."""
 MAX_VALUES = 300_000_000
 """Numbers that one model may unfold into. A few bytes of JSON can ask for any amount of zeros."""
+MAX_ITEMS = 5_000_000
+"""In the JSON, counted by its commas."""
 MAX_DEPTH = 100
 """Of lists and objects in the JSON."""
 
@@ -52,6 +54,8 @@ class Document:
         self._buffers: dict[int, memoryview] = {}
         self._values = 0
         text, self._binary = self._chunks(self._load(path))
+        if text.count(b",") > MAX_ITEMS:
+            raise self.error(f"its JSON has more than {MAX_ITEMS:,} items")
         try:
             self.json: dict[str, Any] = msgspec.json.decode(text.removeprefix(codecs.BOM_UTF8))
             _check_depth(self.json)

@@ -27,6 +27,8 @@ MAX_TEXELS = 1_000_000_000
 """In all textures together, before that."""
 MAX_JOINT_SETS = 4
 """Each holds four joints for a vertex."""
+LEAST_COST = 3000
+"""A morph target takes as long to read as this many numbers, however few it has."""
 UNPAINTED = (0.66, 0.4, 0.28)
 """A linear colour of skin, for a surface that has no material, or no texture that can be read."""
 
@@ -64,7 +66,11 @@ class _Reader:
                 continue
             for primitive in document.pick(root.meshes, root.nodes[index].mesh, "mesh").primitives:
                 count, corners = self._counts(primitive)
-                totals += 1, min(count, corners), corners // 3
+                totals += (
+                    1,
+                    min(count, corners),
+                    corners // (3 if primitive.mode == TRIANGLES else 1),
+                )
                 for total, (what, limit) in zip(totals, limits.items(), strict=True):
                     if total > limit:
                         raise document.error(f"a head has at most {limit:,} {what}")
@@ -114,10 +120,10 @@ class _Reader:
 
         def rows(accessor: object, *types: str) -> Floats:
             document.pick(document.root.accessors, accessor, "accessor")
-            document.spend(3 * len(used))
             return self._floats(accessor, *types, count=count)[used]
 
         def move(target: int) -> Floats:
+            document.spend(max(3 * len(used), LEAST_COST))
             accessor = primitive.targets[target].get("POSITION", NONE)
             return np.zeros((len(used), 3)) if accessor == NONE else rows(accessor, "VEC3")
 

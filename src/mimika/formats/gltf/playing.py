@@ -23,7 +23,8 @@ from mimika.motion.channels import HEAD_TURN, LIP_CONTACTS
 from mimika.motion.curves import Motion
 from mimika.speech.timeline import Speech
 
-MAX_SECONDS = 6 * 3600
+MAX_FRAMES = 650_000
+"""Six hours at 30 frames a second."""
 LEAST_FPS = 20
 """Sparser keys get frames between them."""
 JITTER = 0.1
@@ -94,7 +95,7 @@ class _Clock:
         steps = np.concatenate([np.diff(times) for times in keys])
         steps = steps[steps > 1 / (2 * RATES[1])]
         fps = 1 / steps[steps < 1.5 * steps.min()].mean() if len(steps) else DEFAULT_FPS
-        fps = min(float(fps * math.ceil(round(LEAST_FPS / fps, 2))), RATES[1])
+        fps = min(float(fps * max(math.ceil(round(LEAST_FPS / fps, 2)), 1)), RATES[1])
         # A few short steps of 32-bit times give a rate only roughly.
         rates = [float(round(fps, digits)) for digits in (0, 2, 3)]
         frames = np.outer(rates, np.concatenate(keys))
@@ -103,6 +104,8 @@ class _Clock:
             compress(rates, on_grid & np.isclose(rates, fps, rtol=ROUGHNESS)), fps
         )
         end = max(float(times[-1]) for times in keys)
+        if end * self.fps > MAX_FRAMES:
+            raise document.error(f"an animation has at most {MAX_FRAMES:,} frames")
         self._frames = np.arange(math.ceil(end * self.fps - JITTER) + 1)
 
     def follow(self, sampler: schema.Sampler, type: str, count: int) -> Floats:
@@ -137,8 +140,6 @@ class _Clock:
         times = self._document.floats(index, "SCALAR")[:, 0].astype(float)
         if not len(times) or times[0] < 0 or np.any(np.diff(times) < 0):
             raise self._document.error(f"the times of accessor {index} must rise from 0")
-        if times[-1] > MAX_SECONDS:
-            raise self._document.error(f"an animation lasts at most {MAX_SECONDS // 3600} hours")
         return times
 
 

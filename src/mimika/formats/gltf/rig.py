@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,10 @@ from mimika.formats.gltf.document import Document
 from mimika.formats.text import read_text
 
 NAMES = (*ARKIT, *OCULUS, *VRM)
+_COLUMNS = ("name", "target", "weight")
+"""Of a name map that has no header."""
+MAX_SHARE = 10
+MAX_BINDS = 5000
 MAX_TARGETS = 20_000
 """In all of a file's meshes together."""
 
@@ -138,6 +143,8 @@ def read_rig(document: Document) -> Rig:
             for name, share in spellings.get(_key(spelling), ()):
                 found.setdefault(name, []).extend(_scaled(binds, share))
         rig = {name: binds for name, binds in found.items() if binds} | rig
+    if sum(map(len, rig.values())) > MAX_BINDS:
+        raise document.error(f"a model's names bind at most {MAX_BINDS:,} morph targets")
     return rig
 
 
@@ -181,38 +188,44 @@ def _expressions(document: Document) -> Iterator[tuple[str, list[Bind]]]:
 
 
 def _read_names(document: Document, targets: Rig) -> Iterator[tuple[str, list[Bind]]]:
-    """The rows of the name map: a name that Mimika plays, a morph target, and perhaps a weight."""
+    """The rows of the name map: a name that Mimika plays, and the binds of one morph target."""
     try:
         path = beside(document.path, f"./{names_file(document.path).name}")
     except MissingFileError:
         return
     document.files[path] = memoryview(b"")
     alike = {name.strip().casefold(): binds for name, binds in targets.items()} | targets
-    total = 0
+    columns, total = list(_COLUMNS), 0
     for number, line in enumerate(read_text(path).split("\n"), 1):
-        where = f"{path}, line {number}"
         separator = next((each for each in "\t;" if each in line), ",")
         try:
             cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator), ())]
-        except csv.Error as error:
-            raise MimikaError(f"{where}: {error}") from None
-        name, target, weight = (*cells, "", "", "")[:3]
-        if not any(cells) or name.startswith("#") or _key(name) in ("name", "sep"):
-            continue
-        if not target or any(cells[3:]):
-            raise MimikaError(
-                f"{where}: give a name, a target and perhaps a weight, as in aa,Open,1"
-            )
-        if _key(name) not in _SPELLINGS | _SIDELESS:
-            hint = f"did you mean {nearest(name, NAMES)}?"
-            raise MimikaError(f"{where}: {name[:50]!r} is no name of ARKit, Oculus or VRM; {hint}")
-        if not (binds := alike.get(target) or alike.get(target.casefold())):
-            hint = f"; did you mean {nearest(target, targets)!r}?" if targets else ""
-            raise MimikaError(f"{where}: the model has no morph target {target[:50]!r}{hint}")
-        if not re.fullmatch(r"(-?(?=.*\d)\d?([.,]\d*)?)?", weight):
-            raise MimikaError(
-                f"{where}: the weight must be a number such as 0.8, not {weight[:20]!r}"
-            )
-        if (total := total + len(binds)) > MAX_TARGETS:
-            raise MimikaError(f"{where}: a name map binds at most {MAX_TARGETS:,} targets")
-        yield name, _scaled(binds, float(weight.replace(",", ".") or 1))
+            if not any(cells) or cells[0].lower().startswith(("#", "sep=")):
+                continue
+            if {"name", "target"} <= set(keys := [_key(cell) for cell in cells]):
+                columns = keys
+                continue
+            row = dict(zip(columns, cells, strict=False))
+            name, target, weight = (row.get(column, "") for column in _COLUMNS)
+            if not target or any(cells[len(columns) :]):
+                raise MimikaError("give a name, a target and perhaps a weight, as in aa,Open,1")
+            binds = _row_binds(name, target, weight, alike)
+            if (total := total + len(binds)) > MAX_BINDS:
+                raise MimikaError(f"a name map binds at most {MAX_BINDS:,} targets")
+        except (MimikaError, csv.Error) as error:
+            raise MimikaError(f"{path}, line {number}: {error}") from None
+        yield name, binds
+
+
+def _row_binds(name: str, target: str, weight: str, targets: Rig) -> list[Bind]:
+    if _key(name) not in _SPELLINGS | _SIDELESS:
+        hint = f"did you mean {nearest(name, NAMES)}?"
+        raise MimikaError(f"{name[:50]!r} is no name of ARKit, Oculus or VRM; {hint}")
+    if not (binds := targets.get(target) or targets.get(target.casefold())):
+        hint = f"; did you mean {nearest(target, reversed(targets))!r}?" if targets else ""
+        raise MimikaError(f"the model has no morph target {target[:50]!r}{hint}")
+    with suppress(ValueError):
+        if abs(share := float(weight.replace(",", ".") or 1)) <= MAX_SHARE:
+            return _scaled(binds, share)
+    limits = f"from -{MAX_SHARE} to {MAX_SHARE}"
+    raise MimikaError(f"the weight must be a number {limits}, not {weight[:20]!r}")
