@@ -11,10 +11,13 @@ from mimika.formats import recording
 from mimika.formats.outputs import AnyPath, atomically, check_writable
 from mimika.progress import progress
 from mimika.recordings import sync
+from mimika.speech.languages import find_language
 from mimika.vision.following import Follower
 from mimika.vision.speaker import read_speaker, write_speaker
 from mimika.vision.tracking import track_face
 from mimika.vision.training import learn_speaker, prepare
+
+SCRIPTS = Path(__file__).parent / "assets" / "scripts"
 
 
 def train(*videos: AnyPath, output: AnyPath, face: int | None = None) -> Mapping[str, Any]:
@@ -50,6 +53,14 @@ def train(*videos: AnyPath, output: AnyPath, face: int | None = None) -> Mapping
     with atomically(Path(output)) as draft:
         write_speaker(speaker, draft)
     return speaker.report
+
+
+def reading_script(lang: str) -> str:
+    """A text to read on camera, which has every pair of the language's visible sounds."""
+    scripts = {path.stem: path for path in sorted(SCRIPTS.glob("*.txt"))}
+    if (base := find_language(lang).base) not in scripts:
+        raise MimikaError(f"there is no script in {lang}: read any varied text for ten minutes")
+    return scripts[base].read_text(encoding="utf-8")
 
 
 def _check_replaceable(path: Path) -> None:

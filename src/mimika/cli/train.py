@@ -3,22 +3,35 @@
 It needs the extra 'video'.
 """
 
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from mimika.cli.watching import add_face_arguments, told
-from mimika.speakers import train
+from mimika.errors import MimikaError
+from mimika.speakers import reading_script, train
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("videos", metavar="VIDEO", nargs="+", type=Path, help="ten minutes in all")
-    parser.add_argument("-o", "--output", metavar="MODEL", required=True, help="the file to write")
+    parser.add_argument("videos", metavar="VIDEO", nargs="*", type=Path, help="ten minutes in all")
+    parser.add_argument("-o", "--output", metavar="MODEL", help="the file to write")
+    parser.add_argument(
+        "--script", metavar="LANG", help="only print a text to read on camera: en, pt, hu, uk or zh"
+    )
     add_face_arguments(parser, neutral=False)
 
 
 def run(args: Namespace) -> None:
+    if args.script is not None:
+        if args.videos or args.output:
+            raise MimikaError("--script prints a text, and takes no videos and no output")
+        sys.stdout.flush()
+        sys.stdout.buffer.write(reading_script(args.script).encode())
+        return
+    if not (args.videos and args.output):
+        raise MimikaError("give the videos and the model to write: mimika train VIDEO... -o MODEL")
     with told():
         print(_describe(train(*args.videos, output=args.output, face=args.face)))
 

@@ -108,7 +108,7 @@ def _check_size(width: int, height: int, path: Path) -> None:
 def _stream(container: InputContainer, path: Path) -> av.VideoStream:
     for stream in container.streams.video:
         if stream.codec_context and not stream.disposition & Disposition.attached_pic:
-            _check_size(stream.width, stream.height, path)
+            _check_size(stream.codec_context.width, stream.codec_context.height, path)
             _check_length((container.duration or 0) / av.time_base, path)
             return stream
     raise MimikaError(f"{path} has no picture: to move the face to its sound, use mimika sync")
@@ -121,7 +121,7 @@ def _check_length(seconds: float, path: Path) -> None:
 
 def _pictures(container: InputContainer, path: Path) -> Iterator[Picture]:
     stream = _stream(container, path)
-    stream.thread_count = 1  # the cores are better spent on the face
+    stream.codec_context.thread_count = 1  # the cores are better spent on the face
     stretch = float(stream.sample_aspect_ratio or 1)
     step = float(1 / stream.average_rate) if stream.average_rate else _USUAL_STEP
     converter = VideoReformatter()

@@ -1,29 +1,29 @@
 """Name what a face displays, after Kryvonos, Krak, Barmak and Ternov (2012).
 
 The features are FAPs, as millimetres on the model head. Each basis is the faces that synthesis
-uses, measured in the same way.
+uses, rendered, tracked and measured in the same way.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import (
+    gaussian_filter1d,
+    grey_closing,
+    grey_opening,
+    maximum_filter1d,
+)
 
 from mimika.arrays import Floats, Mask
-from mimika.face.mpeg4 import TRANSLATIONS
-from mimika.motion.channels import JAW, LIPS
 from mimika.motion.curves import Motion
-from mimika.motion.expressions import BASE_EMOTIONS
 from mimika.motion.faps import ANGLE_UNIT, HEAD_FAPS
-from mimika.motion.gestures import Face, both_sides
 from mimika.motion.markers import MARKERS
-from mimika.motion.visemes import ukrainian_faces
-from mimika.vision.points import BROWS, EYES, MOUTH, REST
-from mimika.vision.puppet import faps_of, fit, millimetres
+from mimika.vision.ordinary import REST, looks, ordinary
+from mimika.vision.points import BROWS, EYES, MOUTH, measure
+from mimika.vision.puppet import OPENING, fit, millimetres, total
 from mimika.vision.swings import SWINGS, swinging
 from mimika.vision.tracking import Track
 
@@ -39,18 +39,17 @@ FEATURES = sorted([*MOUTH, *EYES, *BROWS, *HEAD_FAPS])
 _SWUNG = {"nod": "head_pitch", "shake": "head_yaw"}
 _SWING_COUNTS = 15.0  # millimetres
 _SLOW = 0.08  # seconds over which a face is averaged, since expressions outlast sounds and blinks
-_EFFORT, _STRONGEST = 1.5, 2.0
-_BESIDE: Sequence[tuple[Face, float]] = (
-    # What else moves a face, either way, and the millimetres of error that each is worth.
-    ({JAW: 0.3}, 0.7),
-    *(({name: 0.5, JAW: 0.1}, 1.5) for name in LIPS),
-    (both_sides(eyeBlink=0.5), 4.0),
-    (both_sides(eyeLookDown=0.5), 2.0),
-    ({"eyeLookOutLeft": 0.5, "eyeLookInRight": 0.5}, 0.5),
-    ({"head_pitch": 0.1}, 2.0),
-    ({"head_yaw": 0.1}, 0.2),
-    ({"head_roll": 0.1}, 1.5),
-)
+_BESIDE, _VISEMES = {"eyes": 0.3, "head": 0.5}, {True: 0.5, False: 0.07}
+"""What else moves a face, and how far it usually goes, where a feature's error is 1 mm.
+
+Visemes go further in speech than out of it.
+"""
+_EFFORT = 1.0  # millimetres of error that a whole emotion or marker is worth
+_STRONGEST = 2.0
+_SYLLABLE, _SPOKEN = 0.5, 1.5  # seconds at most, and millimetres of opening at least
+_PLAIN = 2.0  # millimetres that a face must contribute to be named
+_BESIDE_LARGEST = 0.5  # and its share of the largest contribution
+_WIDE, _GAINS = 0.95, (0.7, 3.0)
 _SUMS_TO_ONE = 10.0  # millimetres for a constant feature, through which rest has a share too
 
 
@@ -109,45 +108,69 @@ def read_face(track: Track) -> Reading:
     return Reading(track, *_expressions(track, swings), _visemes(track), swings)
 
 
-def _measured(faces: Sequence[Face], numbers: Sequence[int]) -> Floats:
-    return (faps_of(Motion.still(*faces)) * millimetres())[:, numbers].astype(float)
+def _basis(kind: str, numbers: Sequence[int]) -> Floats:
+    """The (faces, FAPs) features of the ordinary face's looks."""
+    shapes, turns = map(np.array, zip(*looks(kind).values(), strict=True))
+    return (measure(shapes, turns, ordinary()) * millimetres())[:, numbers].astype(float)
 
 
 def _expressions(track: Track, swings: Mapping[str, Mask]) -> tuple[Decomposition, Decomposition]:
     """Emotions and markers are fitted together, or raised brows would count for both."""
-    faces = [*BASE_EMOTIONS.values(), *(marker.face for marker in MARKERS.values())]
-    others = _measured([face for face, _ in _BESIDE], FEATURES)
-    # An error in the head's pitch slides the whole mouth up or down.
-    slide = [TRANSLATIONS[n][1][1] if n in MOUTH else 0 for n in FEATURES]
-    basis = np.pad(np.vstack([_measured(faces, FEATURES), others, slide]), ((0, 0), (0, 2)))
-    basis[len(BASE_EMOTIONS) : len(faces), -2:] = [
-        [_SWING_COUNTS * (_SWUNG[name] in marker.swing) for name in swings]
-        for marker in MARKERS.values()
-    ]
-    named = np.arange(len(basis)) < len(faces)
-    efforts = np.array([_EFFORT] * len(faces) + [effort for _, effort in _BESIDE] + [_EFFORT])
-
     moves = (track.faps * millimetres())[:, FEATURES]
     moves = gaussian_filter1d(moves, _SLOW * track.fps, axis=0, mode="nearest")
-    rows = np.column_stack([moves, *(_SWING_COUNTS * on.astype("f4") for on in swings.values())])
-    amounts = fit(basis, rows, efforts, np.where(named, 0, -100), np.where(named, _STRONGEST, 100))
-    residual = _rms(rows - amounts @ basis.astype(np.float32))
-    # Faces that are alike share a fit, so the one that moves the most gives the name.
-    shares = np.where(amounts >= NAMED_FROM, amounts * np.linalg.norm(basis, axis=1), 0)
+    rows = np.column_stack([moves, *(np.float32(_SWING_COUNTS) * swings[name] for name in _SWUNG)])
+    count, speaking = len(looks("emotion")), _speaking(track)
+    strengths, sizes = np.zeros((2, len(rows), count + len(MARKERS)), np.float32)
+    residual = np.zeros(len(rows))
+    for frames, spoken in ((speaking, True), (~speaking, False)):
+        strengths[frames], sizes[frames], residual[frames] = _fitted(rows[frames], spoken=spoken)
+    least = np.maximum(_PLAIN, _BESIDE_LARGEST * sizes.max(axis=1, keepdims=True))
+    sizes *= (strengths >= NAMED_FROM) & (sizes >= least)
 
-    def part(first: int, names: Sequence[str], otherwise: str) -> Decomposition:
-        own = slice(first, first + len(names))
-        best = np.where(shares[:, own].any(axis=1), shares[:, own].argmax(axis=1), -1)
-        motion = Motion(track.fps, tuple(names), amounts[:, own])
-        return Decomposition(motion, residual, _named([*names, otherwise], best, track.seen))
+    def part(kind: str, own: slice, otherwise: str) -> Decomposition:
+        names = tuple(looks(kind))
+        best = np.where(sizes[:, own].any(axis=1), sizes[:, own].argmax(axis=1), -1)
+        named = _named([*names, otherwise], best, track.seen)
+        return Decomposition(Motion(track.fps, names, strengths[:, own]), residual, named)
 
-    return part(0, [*BASE_EMOTIONS], REST), part(len(BASE_EMOTIONS), [*MARKERS], NO_MARKER)
+    return part("emotion", slice(count), REST), part("marker", slice(count, None), NO_MARKER)
 
 
-@cache
-def _viseme_basis() -> tuple[tuple[str, ...], Floats]:
-    faces = ukrainian_faces()
-    return tuple(faces), _with_constant(_measured(list(faces.values()), MOUTH))
+def _fitted(rows: Floats, *, spoken: bool) -> tuple[Floats, Floats, Floats]:
+    """The strength of each emotion and marker, the millimetres it explains, and the residual."""
+
+    def basis_of(kind: str) -> Floats:
+        return np.pad(_basis(kind, FEATURES), ((0, 0), (0, len(_SWUNG))))
+
+    markers = basis_of("marker")
+    markers[:, len(FEATURES) :] = [
+        [_SWING_COUNTS * (channel in MARKERS[name].swing) for channel in _SWUNG.values()]
+        for name in looks("marker")
+    ]
+    # Generalised least squares: a feature counts for less along the ways that other things move it.
+    reaches = _BESIDE | {"viseme": _VISEMES[spoken]}
+    beside = np.vstack([reach * basis_of(kind) for kind, reach in reaches.items()])
+    discount = np.linalg.cholesky(np.linalg.inv(np.eye(beside.shape[1]) + beside.T @ beside))
+    # In speech an emotion lies between its whole face and what the mouth leaves of it.
+    forms = [basis_of(kind) for kind in ("emotion", "spoken emotion")[: 1 + spoken]]
+    faces = [each @ discount for each in (*np.stack(forms, axis=1), *markers[:, None])]
+
+    basis, rows = np.vstack(faces), rows @ discount
+    amounts = fit(basis, rows, np.full(len(basis), _EFFORT), most=_STRONGEST)
+    owned = np.split(amounts, np.cumsum([len(each) for each in faces[:-1]]), axis=1)
+    sizes = [np.linalg.norm(own @ face, axis=1) for own, face in zip(owned, faces, strict=True)]
+    strengths = [own.sum(axis=1) for own in owned]
+    return np.column_stack(strengths), np.column_stack(sizes), _rms(rows - amounts @ basis)
+
+
+def _speaking(track: Track) -> Mask:
+    """The frames around which the lips both open and close."""
+    opening = total(track.faps * millimetres(), OPENING)
+    size = max(round(_SYLLABLE * track.fps), 1)
+    peaks = opening - grey_opening(opening, (size,))
+    dips = grey_closing(opening, (size,)) - opening
+    speaking: Mask = maximum_filter1d(np.maximum(peaks, dips), 2 * size) > _SPOKEN
+    return speaking
 
 
 def _with_constant(rows: Floats) -> Floats:
@@ -155,14 +178,26 @@ def _with_constant(rows: Floats) -> Floats:
 
 
 def _visemes(track: Track) -> Decomposition:
-    names, basis = _viseme_basis()
-    rows = _with_constant((track.faps * millimetres())[:, MOUTH])
-    amounts = rows @ np.linalg.pinv(basis, rcond=KEPT_SINGULAR)
+    names, basis = tuple(looks("viseme")), _with_constant(_basis("viseme", MOUTH))
+    rows = _with_constant((track.faps * millimetres())[:, MOUTH] * _gain(track))
+    inverse = np.linalg.pinv(basis, rcond=KEPT_SINGULAR)
+    amounts = rows @ inverse
+    # Visemes that are alike share their amounts. Left so, only the extreme ones would be named.
+    contributions = amounts / np.sqrt(np.diag(basis @ inverse))
     return Decomposition(
         Motion(track.fps, names, amounts.astype(np.float32)),
         _rms(rows - amounts @ basis),
-        _named(names, amounts.argmax(axis=1), track.seen),
+        _named(names, contributions.argmax(axis=1), track.seen),
     )
+
+
+def _gain(track: Track) -> float:
+    """What makes the person's wide openings those of the basis, if they speak for long enough."""
+    opening = total(track.faps, OPENING)[_speaking(track) & track.seen]
+    if len(opening) < track.fps:
+        return 1.0
+    widest = -_basis("viseme", list(OPENING)).sum(axis=1).min() / millimetres()[4]
+    return float(np.clip(widest / max(np.quantile(opening, _WIDE), 1), *_GAINS))
 
 
 def _rms(rows: Floats) -> Floats:

@@ -156,6 +156,5 @@ def _crop(pixels: Pixels, square: Square, side: int) -> Pixels:
     step = square.across / side / shrink
     corner = (square.centre - complex(0.5, 0.5) * square.across - complex(left, top)) / shrink
     affine = (step.real, -step.imag, corner.real, step.imag, step.real, corner.imag)
-    return np.asarray(
-        image.transform((side, side), Image.Transform.AFFINE, affine, Image.Resampling.BILINEAR)
-    )
+    way = Image.Resampling.BICUBIC if square.side < side else Image.Resampling.BILINEAR
+    return np.asarray(image.transform((side, side), Image.Transform.AFFINE, affine, way))

@@ -51,6 +51,7 @@ class Follower:
     ) -> tuple[float, Sighting | None]:
         """Take the face that was seen at the last place, or else search for it."""
         face = work.result() if work else None
+        face = face and self._nearest([face])
         if not face and picture.time >= self._searched + SEARCH_EVERY:
             self._searched = picture.time
             faces = self._searcher.faces(picture.pixels)
@@ -62,12 +63,17 @@ class Follower:
         return picture.time, face
 
     def _choose(self, faces: list[Sighting]) -> Sighting | None:
-        if (last := self._square) is None:
+        if self._square is None:
             if self._wanted:
                 return faces[self._wanted - 1] if len(faces) >= self._wanted else None
             return max(faces, key=lambda face: face.square.side, default=None)
+        return self._nearest(faces)
 
-        def distance(face: Sighting, square: Square = last) -> float:
+    def _nearest(self, faces: list[Sighting]) -> Sighting | None:
+        """The nearest to the last place, of those that are not nearer to a neighbour's."""
+        assert self._square
+
+        def distance(face: Sighting, square: Square = self._square) -> float:
             return abs(face.square.centre - square.centre)
 
         own = (f for f in faces if all(distance(f) < distance(f, other) for other in self._others))

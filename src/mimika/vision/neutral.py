@@ -5,7 +5,6 @@ face at rest. People differ smoothly and symmetrically, and that tells a build f
 """
 
 from functools import cache
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -14,34 +13,25 @@ from scipy.ndimage import maximum_filter1d
 from scipy.special import softmax
 
 from mimika.arrays import Floats
-from mimika.motion.channels import HEAD_TURN, JAW
-from mimika.motion.expressions import BASE_EMOTIONS
-from mimika.motion.gestures import both_sides
-from mimika.motion.markers import MARKERS
-from mimika.vision.points import AT, POINTS, REST, gap, moves_of, ordinary
+from mimika.vision.ordinary import REST, Look, looks, ordinary
+from mimika.vision.points import POINTS, gap
 
 SHUT = 0.4
 """Millimetres that the tracker leaves between lips that touch."""
-HELD = BASE_EMOTIONS | {name: each.face for name, each in MARKERS.items() if not each.swing}
-"""The expressions that a face may keep from start to end."""
 
 # How people's points differ from the ordinary: by so many millimetres, over so many.
 _BUILD = ((5.0, 50.0), (1.3, 14.0))
 _LOPSIDED = (1.0, 30.0)
 _OWN = 0.8  # and each point by itself
-_PASSING = (
-    # What a face may be doing even at rest.
-    {JAW: 0.12},
-    {"lips_round": 0.15},
-    {"upper_lip_raise": 0.2, "lower_lip_drop": 0.2},
-    both_sides(eyeBlink=0.08),
-    both_sides(eyeLookDown=0.2),
-    {"eyeLookOutLeft": 0.3, "eyeLookInRight": 0.3},
-)
+# And in the height of the brows, and of the upper lids.
+_SET = {("4.1", "4.2", "4.3", "4.4", "4.5", "4.6"): 2.5, ("3.1", "3.2"): 1.0}
+_PASSING = {"viseme": 0.1, "eyes": 0.25}  # the share of these that a face at rest may show
 _STIR = 25.0  # millimetres a second at which the lips are no longer still
-_PAUSE = 7  # frames around a face in which they must be so
-_SURE = 5.0  # nats by which a held expression must explain a video better than rest does
-_STRENGTHS = (0.7, 1.0)
+_PAUSE = 5  # frames around a face in which they must be so
+# Student's t, so that a face which is far from every look is not taken for the least distant one.
+_FREEDOM, _USUAL_MISS = 24, 8.0
+_AT_REST = 4.0  # squared standard deviations within which a frame shows the neutral face
+_SURE = 3.5  # nats by which an emotion that never leaves must explain a video better than rest
 _MOST_FRAMES = 20_000
 
 
@@ -50,7 +40,7 @@ class Neutral(NamedTuple):
     turn: Floats
     """Pitch, yaw and roll."""
     held: str | None = None
-    """The expression that had to be taken off, since the face was never without it."""
+    """The emotion that had to be taken off, since the face was never without it."""
 
 
 def find_neutral(shapes: Floats, turns: Floats, times: Floats, *, at_rest: bool = False) -> Neutral:
@@ -60,32 +50,29 @@ def find_neutral(shapes: Floats, turns: Floats, times: Floats, *, at_rest: bool 
         at_rest: the user says that these show no expression.
     """
     speed = np.abs(np.gradient(gap(shapes), times)) if len(times) > 1 else np.zeros(1)
-    stir = np.log1p((maximum_filter1d(speed, _PAUSE) / _STIR) ** 2) * 2
-    shapes, turns, stir = (
-        each[:: len(times) // _MOST_FRAMES + 1] for each in (shapes, turns, stir)
-    )
-    departures = _whitened(shapes - ordinary())
+    stir = 2 * np.log1p((maximum_filter1d(speed, _PAUSE) / _STIR) ** 2)
+    some = slice(None, None, len(times) // _MOST_FRAMES + 1)
+    shapes, turns, stir = shapes[some], turns[some], stir[some]
+    whitened = _whitened(shapes)
 
-    def change(name: str, strength: float) -> Floats:
-        return strength * (ordinary(name) - ordinary())
-
-    def likelihoods(name: str, strength: float) -> Floats:
-        """Of each frame, in nats, if it shows an expression."""
-        misses = departures - _whitened(change(name, strength)[None])
-        nats: Floats = -(misses**2).sum(axis=1) / 2 - stir - _SURE * (name != REST)
+    def likelihoods(name: str, look: Look) -> Floats:
+        """Of each frame, in nats, if it shows this look."""
+        misses = whitened - _whitened(look.shape[None])
+        oddness = _FREEDOM / 2 * np.log1p((misses**2).sum(axis=1) / _USUAL_MISS)
+        nats: Floats = -oddness - stir - _SURE * (name != REST)
         return nats
 
-    guesses = [(REST, 0.0), *product([] if at_rest else HELD, _STRENGTHS)]
-    name, strength = max(guesses, key=lambda guess: np.logaddexp.reduce(likelihoods(*guess)))
-    weights = softmax(likelihoods(name, strength))
-    shape = _middle(shapes, weights) - change(name, strength)
-    tilt = np.array([HELD.get(name, {}).get(channel, 0) for channel in HEAD_TURN])
-    jaw = moves_of([{JAW: 0.2}])[0]
-    return Neutral(
-        shape - jaw * (gap(shape) - SHUT) / gap(jaw),
-        _middle(turns, weights) - strength * tilt,
-        None if name == REST else name,
-    )
+    kinds = ["rest"] if at_rest else ["rest", "emotion", "spoken emotion"]
+    guesses = [guess for kind in kinds for guess in looks(kind).items()]
+    name, look = max(guesses, key=lambda guess: np.logaddexp.reduce(likelihoods(*guess)))
+    weights = softmax(likelihoods(name, look))
+    shape = _middle(shapes, weights) - (look.shape - ordinary())
+    # Some people rest with their lips apart, but in MPEG-4's neutral face they touch.
+    opened = looks("viseme")["а"].shape - ordinary()
+    shape -= opened * (gap(shape) - SHUT) / gap(opened)
+    nearest = ((whitened - _whitened(shape[None])) ** 2).sum(axis=1).min()
+    held = name if name != REST and nearest > _AT_REST else None
+    return Neutral(shape, _middle(turns, weights) - look.turn, held)
 
 
 def _middle(values: Floats, weights: Floats) -> Floats:
@@ -96,13 +83,14 @@ def _middle(values: Floats, weights: Floats) -> Floats:
     return mean
 
 
-def _whitened(moves: Floats) -> Floats:
-    """(n, points, 3) changes of shape as rows, in standard deviations among people at rest."""
-    return _flat(moves) @ _whitener()
+def _whitened(shapes: Floats) -> Floats:
+    """How far (n, points, 3) shapes are from the ordinary, in standard deviations among people."""
+    return _flat(shapes) @ _whitener()
 
 
-def _flat(moves: Floats) -> Floats:
-    return moves[:, : len(AT), :2].mT.reshape(len(moves), -1)
+def _flat(shapes: Floats) -> Floats:
+    """Every x, and then every y."""
+    return (shapes - ordinary())[:, : len(POINTS), :2].mT.reshape(len(shapes), -1)
 
 
 @cache
@@ -116,7 +104,13 @@ def _whitener() -> Floats:
     direct, mirrored = (
         sum(together(*part, places * (side, 1)) for part in _BUILD) for side in (1, -1)
     )
-    rest = together(*_LOPSIDED, places) + _OWN**2 * np.eye(len(places))
-    passing = _flat(moves_of(_PASSING))
-    spread = block_diag((direct - mirrored) / 2 + rest, (direct + mirrored) / 2 + rest)
-    return np.linalg.cholesky(np.linalg.inv(spread + passing.T @ passing))
+    own = together(*_LOPSIDED, places) + _OWN**2 * np.eye(len(places))
+    sets = np.array([[size * (name in names) for name in POINTS] for names, size in _SET.items()])
+    across, up = (direct - mirrored) / 2 + own, (direct + mirrored) / 2 + own + sets.T @ sets
+    passing = np.vstack(
+        [
+            share * _flat(np.array([look.shape for look in looks(kind).values()]))
+            for kind, share in _PASSING.items()
+        ]
+    )
+    return np.linalg.cholesky(np.linalg.inv(block_diag(across, up) + passing.T @ passing))

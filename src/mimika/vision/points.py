@@ -4,15 +4,9 @@ A shape is the (points, 3) places of `POINTS` and then of `STILL`, in millimetre
 ordinary size, with the axes of a head.
 """
 
-import json
-from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
-
 import numpy as np
 
 from mimika.arrays import Floats
-from mimika.face.head import load_head
 from mimika.face.mpeg4 import (
     DOWN,
     LEFT,
@@ -20,9 +14,7 @@ from mimika.face.mpeg4 import (
     TRANSLATIONS,
     UNIT_SPANS,
 )
-from mimika.motion.curves import Motion
 from mimika.motion.faps import ANGLE_UNIT, FAP_COUNT, HEAD_FAPS
-from mimika.motion.gestures import Face
 
 POINTS = {
     # Each feature point is midway between two of the tracker's, or is one of them.
@@ -46,8 +38,6 @@ EYES = tuple(range(19, 27))
 BROWS = tuple(range(31, 37))
 """The FAPs that are tracked, with the head's turn. One camera gives no trustworthy depth."""
 
-ORDINARY_FILE = Path(__file__).parents[1] / "assets" / "ordinary-face.json"
-REST = "neutral"
 MODEL_HEAD = "woman"
 """Real faces are compared with this head's, so millimetres are hers."""
 
@@ -63,12 +53,6 @@ def pick(mesh: Floats) -> Floats:
     """The points of a shape among the tracker's 478, still in pixels, but with a head's axes."""
     picked: Floats = (mesh[_PAIRS].mean(axis=1) * (1, -1, -1)).astype(np.float32)
     return picked
-
-
-@cache
-def ordinary(expression: str = REST) -> Floats:
-    """The shape that the tracker finds on an ordinary face."""
-    return np.array(json.loads(ORDINARY_FILE.read_text(encoding="utf-8"))[expression])
 
 
 def steady(picked: Floats, model: Floats) -> tuple[Floats, Floats]:
@@ -117,14 +101,6 @@ def measure(shapes: Floats, turn: Floats, neutral: Floats) -> Floats:
             faps[:, number] = (moves[:, AT[pupil]] - socket) @ direction / _EYEBALL / ANGLE_UNIT
     faps[:, HEAD_FAPS] = turn / ANGLE_UNIT
     return faps
-
-
-def moves_of(faces: Sequence[Face]) -> Floats:
-    """The (faces, points, 3) change that each face makes to a shape."""
-    head = load_head(MODEL_HEAD)
-    vertices = np.array([head.points[name] for name in POINTS])
-    moves = head.vertices(Motion.still(*faces), vertices) - head.rest[vertices]
-    return np.pad(moves, ((0, 0), (0, len(STILL)), (0, 0)))
 
 
 def gap(shapes: Floats) -> Floats:

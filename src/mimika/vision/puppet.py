@@ -62,14 +62,15 @@ def millimetres(head: str = MODEL_HEAD) -> Floats:
     return sizes
 
 
-def fit(basis: Floats, rows: Floats, efforts: Floats, least: Floats, most: Floats) -> Floats:
+def fit(basis: Floats, rows: Floats, efforts: Floats, *, most: float = 1) -> Floats:
     """The (frames, faces) amounts of a (faces, features) basis that come nearest to some rows."""
     gram = basis @ basis.T + np.diag(efforts**2)
     blocks = []
     for start in range(0, max(len(rows), 1), BLOCK):
         pulls = rows[start : start + BLOCK] @ basis.T
-        bounds = (np.broadcast_to(bound, pulls.shape) for bound in (least, most))
-        blocks.append(solve_bounded(gram, pulls, *bounds).astype(np.float32))
+        blocks.append(
+            solve_bounded(gram, pulls, 0 * pulls, np.full(pulls.shape, most)).astype(np.float32)
+        )
     return np.concatenate(blocks)
 
 
@@ -126,7 +127,7 @@ class _Rig:
         return _Rig(head, numbers)
 
     def solve(self, faps: Floats, fps: float) -> Motion:
-        amounts = fit(self._basis, self._features(faps), self._efforts, np.zeros(1), np.ones(1))
+        amounts = fit(self._basis, self._features(faps), self._efforts)
         return replace(self._table, fps=fps, values=amounts * self._reaches)
 
     def _features(self, faps: Floats) -> Floats:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mimika.arrays import Floats
+from mimika.arrays import Floats, Mask
 from mimika.errors import MimikaError
 from mimika.formats.outputs import AnyPath, atomically, check_writable
 from mimika.vision.analysis import FEATURES, Reading
@@ -16,6 +16,7 @@ from mimika.vision.page import write_page
 
 FORMAT, VERSION = "mimika-analysis", 1
 _DECIMALS = 3
+_Column = Floats | Mask | list[str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +42,9 @@ def check_reports(paths: Sequence[AnyPath], inputs: Sequence[Path]) -> list[Path
     return outputs
 
 
-def _columns(reading: Reading) -> dict[str, Floats | list[str]]:
+def _columns(reading: Reading) -> dict[str, _Column]:
     track = reading.track
-    names: dict[str, Floats | list[str]] = {"time": track.times, "seen": track.seen}
+    names: dict[str, _Column] = {"time": track.times, "seen": track.seen}
     names |= {kind: part.names for kind, part in reading.parts.items()} | dict(reading.swings)
     for kind, part in reading.parts.items():
         names |= {f"{kind}:{name}": part.amounts[name] for name in part.amounts.channels}
@@ -51,7 +52,7 @@ def _columns(reading: Reading) -> dict[str, Floats | list[str]]:
     return names | {f"fap{number}": np.rint(track.faps[:, number]) for number in FEATURES}
 
 
-def _plain(column: Floats | list[str], rows: slice) -> list[object]:
+def _plain(column: _Column, rows: slice) -> list[object]:
     if isinstance(column, list):
         return list(column[rows])
     values = column[rows].astype(float).round(_DECIMALS).tolist()

@@ -20,7 +20,7 @@ class Swing(NamedTuple):
     """The fewest strokes. To look aside and back is no shake."""
 
 
-SWINGS = {"nod": Swing(48, 0.06, 2), "shake": Swing(49, 0.08, 3)}
+SWINGS = {"nod": Swing(48, 0.05, 2), "shake": Swing(49, 0.08, 3)}
 
 
 def swinging(angle: Floats, fps: float, swing: Swing) -> Mask:

@@ -10,25 +10,24 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from mimika.arrays import Floats, Mask, smoothstep
 from mimika.errors import MimikaError, VideoWarning
 from mimika.formats.options import RATES
 from mimika.formats.outputs import AnyPath
 from mimika.formats.pictures import count_pictures, read_pictures
-from mimika.motion.faps import HEAD_FAPS
 from mimika.progress import progress
 from mimika.vision import points
+from mimika.vision.calming import calm
 from mimika.vision.following import Follower
 from mimika.vision.neutral import Neutral, find_neutral
+from mimika.vision.ordinary import ordinary
 
 BRIDGED = 0.4
 """Seconds without a face that are passed over. In a longer gap the face goes to rest."""
 STILL_FPS = 25.0
 
 _EASE = 0.2  # seconds in which it does so
-_CALMED, _CALM = (*points.BROWS, *HEAD_FAPS), 0.04  # seconds. It would blunt lips and blinks
 _AROUND = 0.1  # seconds to each side of a moment that is given as neutral
 _ALIKE = 1.3  # steps between frames that are within this ratio are of one rate
 _MOSTLY = 0.9
@@ -47,7 +46,7 @@ class Track:
     places: Floats
     """(frames, 3): the face's middle, right and down, and its size, in pixels."""
     held: str | None = None
-    """An expression that the face was never without."""
+    """An emotion that the face was never without."""
 
     @property
     def times(self) -> Floats:
@@ -108,7 +107,7 @@ def _sight(path: Path, face: int | None) -> _Sightings:
     turns = np.zeros((len(times), 3))
     for start in range(0, len(times), _BLOCK):
         span = slice(start, start + _BLOCK)
-        shapes[span], rotations = points.steady(shapes[span], points.ordinary())
+        shapes[span], rotations = points.steady(shapes[span], ordinary())
         turns[span] = points.angles(rotations)
     return _Sightings(np.array(clock), np.array(times), shapes, turns, np.reshape(places, (-1, 3)))
 
@@ -159,8 +158,7 @@ def _at_steady_rate(found: _Sightings, faps: Floats, held: str | None) -> Track:
         columns = [np.interp(times, found.times, column).astype(np.float32) for column in table.T]
         return np.column_stack(columns)
 
-    faps = resampled(faps)
-    faps[:, _CALMED] = gaussian_filter1d(faps[:, _CALMED], _CALM * fps, axis=0, mode="nearest")
+    faps = calm(resampled(faps), fps)
     faps *= kept[:, None]
     return Track(fps, faps, seen, resampled(found.places), held)
 

@@ -75,7 +75,7 @@ def prepare(name: str, track: Track, sound: Sound, synced: Animation) -> Lesson:
     speaking = np.zeros(len(usual), bool)
     for phone in synced.speech.phones:
         speaking[round(phone.start * FPS) : round(phone.end * FPS)] = True
-    speaking |= binary_closing(speaking, np.ones(_BETWEEN_WORDS))
+    speaking |= binary_closing(speaking, np.ones(_BETWEEN_WORDS, bool))
     curves = heard(usual, hear(sound).scores)
     return Lesson(name, track, curves, usual, replace(live, values=values), speaking)
 
@@ -109,7 +109,7 @@ def learn_speaker(lessons: Sequence[Lesson]) -> Speaker:
 
     report: dict[str, Any] = {
         "videos": len(lessons),
-        "speech_seconds": round(seconds, 1),
+        "speech_seconds": round(float(seconds), 1),
         "offset_seconds": round(float(np.median(offsets)), 2),
         "components": len(components),
         "motion_kept": round(share, 3),
