@@ -11,7 +11,7 @@ from mimika.face.head import HEADS, load_head
 from mimika.face.mpeg4 import measure_faps
 from mimika.motion.curves import Motion
 from mimika.motion.expressions import BASE_EMOTIONS, EXPRESSIONS
-from mimika.motion.faps import FACE_FAPS, TWINS, as_motion, fill_twin
+from mimika.motion.faps import FACE_FAPS, FAP_COUNT, TWINS, as_motion, fill_twin
 from mimika.motion.visemes import face_of
 
 VISEMES = ("", "p", "f", "θ", "t", "k", "ʃ", "s", "n", "ɹ", "ɑ", "e", "ɪ", "ɒ", "ʊ")
@@ -48,7 +48,7 @@ def play(stream: Stream) -> Motion:
     """The motion of a stream: FAP channels, or Mimika's own if it has only FAPs 1 and 2."""
     sent = ~np.isnan(stream.faps)
     faps, since = _held(stream.faps, stream.like_xface)
-    _infer(faps, sent.any(axis=0), stream.like_xface)
+    _infer(faps, {i + 1 for i in range(FAP_COUNT) if not sent[:, i].any()}, stream.like_xface)
     shares, chosen_at = _shares(stream)
     if shares.any() and not sent[:, np.subtract(FACE_FAPS, 1)].any():
         faces = _faces()
@@ -72,9 +72,8 @@ def _held(values: Floats, reset: bool) -> tuple[Floats, Integers]:
     return np.where(since < 0, 0, np.take_along_axis(values, since, axis=0)), since
 
 
-def _infer(faps: Floats, ever_sent: Floats, like_xface: bool) -> None:
+def _infer(faps: Floats, absent: set[int], like_xface: bool) -> None:
     """In place, give a value to FAPs that cannot stay still while others move."""
-    absent = {number for number, sent in enumerate(ever_sent, 1) if not sent}
     for inner, outer in TWINS.items():
         if like_xface or outer in absent:
             fill_twin(faps, inner, outer)

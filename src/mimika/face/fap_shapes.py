@@ -1,15 +1,16 @@
 """The shapes with which any head plays FAPs, and the weights that FAPs give them."""
 
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from scipy import sparse
 
-from mimika.arrays import Floats
-from mimika.face.fap_zones import SLITS, Zones
+from mimika.arrays import Floats, Mask
+from mimika.face.fap_zones import RANGES, SLITS, Zones, usual_zones
 from mimika.face.head import HEADS, Head, load_head, rotations
 from mimika.face.mpeg4 import (
+    DOWN,
     EYES,
     FORWARD,
     TONGUE_ROLL,
@@ -35,9 +36,19 @@ from mimika.motion.faps import (
 
 CARRIED = {"2.1": ("2.10",), "6.2": ("6.3", "6.4")}
 """Points whose own FAP counts from another point, which therefore takes them up and down."""
+IN_THE_WAY = dict.fromkeys([(4, 51), (8, 55), (9, 56)], UP) | dict.fromkeys(
+    [(5, 52), (10, 57), (11, 58), (52, 3), (57, 3), (58, 3)], DOWN
+)
+"""Pairs of FAPs, and the way in which the point of the first would run into that of the second."""
+CLOSING_IN, LEAST_ROOM = 0.35, 400
+"""It may close in by this share of their distance, and always by this many MNS."""
+BROW_ROOM = 300
+"""In ES: how much nearer the brows may come to each other."""
+PLAY = 1.2
+"""Some usual zones are wider than their motion needs. Those allow this many times that motion."""
 GAZE, TONGUE_CURL = 0.8, 0.5
 """Radians within which an eye turns, and the tongue rolls, exactly."""
-PUPIL_SHARE, IRIS_SHARE = 0.8, 2.6
+PUPIL_SHARE, IRIS_SHARE = 0.9, 2.6
 """Of a pupil's radius: how far it grows or shrinks, and where the iris ends."""
 EYE_THRUST = 300
 CORNER_SHARE = 0.7
@@ -82,10 +93,11 @@ class FapShapes:
                 fill_twin(faps, inner, outer)
                 fill_twin(faps, outer, inner)
         weights = {}
-        for number, (point, direction, unit) in self.slides.items():
-            back, on = (BOUND * self.zones.zones[point].radius(way * direction) for way in (-1, 1))
+        for number, (_, _, unit) in self.slides.items():
             move = faps[:, number - 1] * self.units[unit]
-            weights[FAP_CHANNELS[number]] = limit_softly(move, -back, on)
+            weights[FAP_CHANNELS[number]] = limit_softly(move, *self._bounds[number])
+        self._give_way(weights)
+        self._keep_brows_apart(weights)
         pushed = np.minimum(weights[FAP_CHANNELS[16]], weights[FAP_CHANNELS[17]])
         weights["corners"] = CORNER_SHARE * np.maximum(pushed, 0)
         if "roll" in self.shapes:
@@ -100,6 +112,40 @@ class FapShapes:
             growth = faps[:, eye.dilation - 1] * self.units["IRISD"] / 2
             weights[FAP_CHANNELS[eye.dilation]] = limit_softly(growth, -most, most)
         return {name: weights[name] for name in self.shapes}
+
+    @cached_property
+    def _bounds(self) -> dict[int, Floats]:
+        """The least and the most millimetres of each FAP that are played exactly."""
+        usual, bounds = usual_zones(self.head), {}
+        for number, (point, direction, unit) in self.slides.items():
+            radii, usual_radii = (
+                np.array([-zone.radius(-direction), zone.radius(direction)])
+                for zone in (self.zones.zones[point], usual[point])
+            )
+            most = PLAY * self.units[unit] * np.maximum(radii / usual_radii, 1) * RANGES[number]
+            bounds[number] = np.clip(most, *BOUND * radii)
+        return bounds
+
+    def _give_way(self, weights: dict[str, Floats]) -> None:
+        """In place. A point that another is about to run into is pushed ahead of it."""
+        rest, points = self.head.rest, self.head.points
+        for (behind, ahead), way in IN_THE_WAY.items():
+            if behind in self.slides and ahead in self.slides:
+                (one, its_way, _), (other, their_way, _) = self.slides[behind], self.slides[ahead]
+                apart = (rest[points[other]] - rest[points[one]]) @ way
+                room = max(CLOSING_IN * apart, LEAST_ROOM * self.units["MNS"])
+                move = weights[FAP_CHANNELS[behind]] * (its_way @ way)
+                theirs = weights[FAP_CHANNELS[ahead]] * (their_way @ way)
+                weights[FAP_CHANNELS[ahead]] = np.maximum(theirs, move - room) * (their_way @ way)
+
+    def _keep_brows_apart(self, weights: dict[str, Floats]) -> None:
+        """In place. The skin between the brows is squeezed from both sides."""
+        if self.head.has("4.1", "4.2"):
+            left, right = FAP_CHANNELS[37], FAP_CHANNELS[38]
+            together = np.maximum(weights[left] + weights[right], 1e-6)
+            room = BROW_ROOM * self.units["ES"]
+            share = limit_softly(together, -room, room) / together
+            weights[left], weights[right] = share * weights[left], share * weights[right]
 
     def translate(self, motion: Motion) -> Motion:
         """For a head with no other shapes, Mimika's channels are the FAPs of the default head."""
@@ -127,7 +173,7 @@ class FapShapes:
         self.shapes[name] = sparse.csc_array(column, (len(moves), 1))
 
     def _exact(self, moved: tuple[str, ...], direction: Floats) -> Floats:
-        """The field that moves some points by 1, and none of the others that have a FAP that way."""
+        """The field that moves some points by 1, and no others that have a FAP that way."""
         zones, points = self.zones, self.head.points
         axis = int(np.abs(direction).argmax())
         if axis == 1:
@@ -173,10 +219,10 @@ class FapShapes:
         rise: Floats = level * np.tan(np.clip(angle, -1.3, 1.3)) - y
         return rise
 
-    def _ball(self, pupil: str) -> Floats:
+    def _ball(self, pupil: str) -> Mask:
         head = self.head
         same_side = head.rest[:, 0] * head.rest[head.points[pupil], 0] > 0
-        ball: Floats = self.zones.vertices_of(("eyes",)) & same_side
+        ball: Mask = self.zones.vertices_of(("eyes",)) & same_side
         return ball
 
     def _pupil_radius(self, pupil: str) -> float:
@@ -199,7 +245,7 @@ def playing(head: Head, motion: Motion) -> Head:
 
 
 def shown_faps(head: Head, motion: Motion) -> Floats:
-    """The (frames, 68) FAPs that a head shows. The default head stands in for points that it lacks."""
+    """The (frames, 68) FAPs that a head shows. The default head stands in for absent points."""
     head, model = playing(head, motion), load_head(HEADS[0])
     known = measurable(head) & bool(head.sections or head.zones)
     faps = measure_faps(head, motion) if known.any() else np.zeros((len(motion), len(known)))

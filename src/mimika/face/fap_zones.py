@@ -71,7 +71,7 @@ def reach_for(
     ranges: Mapping[int, tuple[float, float]], units: Mapping[str, float]
 ) -> dict[str, Floats]:
     """The six radii that each point needs for these ranges of FAPs: its largest motion over 0.6."""
-    radii = {name: np.zeros(len(DIRECTIONS)) for name in SPREADS}
+    radii: dict[str, Floats] = {name: np.zeros(len(DIRECTIONS)) for name in SPREADS}
     for number, (point, direction, unit) in TRANSLATIONS.items():
         for end in ranges[number] if point in radii else ():
             reach = np.outer(direction * end * units[unit] / BOUND, [1, -1]).ravel()

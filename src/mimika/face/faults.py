@@ -20,7 +20,7 @@ LEAST_FOLD = 10.0
 """Square millimetres of skin that must turn over. A good blink creases 8 at the corners."""
 TEAR, LEAST_TEAR = 2.5, 5.0
 """An edge tears when it is this many times as long as it was, and this many millimetres longer."""
-WAVE = 0.1
+WAVE = 0.05
 """The share of its opening by which a lip may fall short of an arc."""
 GROWTH = (1.0, 1.3, 1.7)
 """The sizes of a zone that are tried for a cure, over the size that its motion calls for."""
@@ -105,7 +105,7 @@ def _needed(head: Head, wanted: Motion | None) -> dict[str, Zone]:
     needed = {}
     for point, usual in usual_zones(head).items():
         zone = head.zones.get(point, usual)
-        radii = np.ceil(np.max([zone.radii, usual.radii, reach[point]], axis=0))
+        radii = np.ceil(np.maximum(np.maximum(zone.radii, usual.radii), reach[point]))
         needed[point] = replace(zone, radii=tuple(radii.tolist()))
     return needed
 
@@ -131,7 +131,7 @@ def _sewn(zones: Zones) -> _Found:
     """The way from one lip to the other should lead round a corner of the mouth."""
     head = zones.head
     width = head.rest[head.points["2.4"], 0] - head.rest[head.points["2.5"], 0]
-    walks = sparse.csgraph.dijkstra(zones.edges, False, head.points["2.2"], limit=width / 2)
+    walks = sparse.csgraph.dijkstra(zones.edges, False, [head.points["2.2"]], limit=width / 2)[0]
     if np.isfinite(walk := walks[head.points["2.3"]]):
         message = f"{walk:.1f} mm of edges join the lips, so their zones meet across the slit"
         yield 1, Fault("crosses_slit", "2.3", f"{message}: cut the mesh between them")
@@ -144,12 +144,12 @@ def _past_bound(rig: FapShapes, wanted: Motion | None) -> _Found:
             move = abs(end) * rig.units[unit]
             share = move / rig.zones.zones[point].radius(direction * (-1 if end < 0 else 1))
             if round(share, 2) > BOUND:
-                message = f"FAP {number} at {end:.0f} moves {point} by {move:.1f} mm, which is {share:.0%} of its radius"
-                time = wanted and np.abs(wanted[FAP_CHANNELS[number]] - end).argmin() / wanted.fps
-                yield (
-                    share,
-                    Fault("past_bound", point, message, number, float(time) if wanted else None),
-                )
+                moves = f"FAP {number} at {end:.0f} moves {point} by {move:.1f} mm"
+                fault = Fault("past_bound", point, f"{moves}, {share:.0%} of its radius", number)
+                if wanted:
+                    frame = int(np.abs(wanted[FAP_CHANNELS[number]] - end).argmin())
+                    fault = replace(fault, time=frame / wanted.fps)
+                yield share, fault
 
 
 def _wavy(rig: FapShapes) -> _Found:
@@ -192,7 +192,8 @@ def _play(rig: FapShapes, wanted: Motion) -> _Found:
     shapes = sparse.hstack(list(rig.shapes.values()), format="csr")
     names = list(rig.zones.zones)
     places = head.rest[[head.points[name] for name in names]]
-    skin = skin[np.diff(shapes.indptr).reshape(-1, 3).any(axis=1)[skin].any(axis=1)]
+    moving = np.diff(shapes.indptr).reshape(-1, 3).sum(axis=1)
+    skin = skin[moving[skin].any(axis=1)]
     rest = head.rest[skin]
     for frame, row in zip(frames.tolist(), np.array(list(weights.values()), "f4").T, strict=True):
         posed = rest + (shapes @ row).reshape(-1, 3)[skin]

@@ -50,7 +50,7 @@ class Point(NamedTuple):
 
 
 def fan(starts: Integers, ends: Integers) -> Integers:
-    """Cut polygons into triangles. Each is a span of a list, and the result is (m, 3) places in it."""
+    """Cut polygons, each a span of one list, into triangles: (m, 3) places in that list."""
     counts = np.maximum(ends - starts - 2, 0)
     first = np.repeat(starts, counts)
     step = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)

@@ -120,7 +120,7 @@ class Eye(NamedTuple):
 
 EYES = (Eye("3.5", "left_eye", 23, 25, 27, 29), Eye("3.6", "right_eye", 24, 26, 28, 30))
 OPEN_JAW, DEPRESS_CHIN, TONGUE_ROLL = 3, 18, 47
-PUPIL_RADIUS = 0.2
+PUPIL_RADIUS = 0.24
 """As a share of the distance between the lids."""
 
 POINTS_OF = (

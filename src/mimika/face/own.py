@@ -22,7 +22,7 @@ GUESSED = (
     *("2.1", "2.3", "7.1", "8.3", "8.4", "9.15", "nostril", "larynx", "left_eye", "right_eye"),
     *("3.1", "3.2", "3.3", "3.4", "3.7", "3.8", "3.11", "3.12"),
 )
-"""Points that drawing and measuring need. Where a model lacks one, it lies as on the default head."""
+"""Points that drawing and measuring need. One that is absent lies as on the default head."""
 NECK = (-110.0, -55.0)
 """Millimetres above the lips between which the head's turn fades in."""
 

@@ -12,7 +12,7 @@ from mimika.face.fap_shapes import FapShapes
 from mimika.face.fap_zones import LOWER_LIP, SLITS, UPPER_LIP, Zones
 from mimika.face.head import HEADS, Head, load_head
 from mimika.face.mesh import Mesh, Point
-from mimika.face.mpeg4 import EYES, UNIT_SPANS
+from mimika.face.mpeg4 import EYES, LEFT, UNIT_SPANS, UP
 from mimika.face.own import IN_THE_MOUTH, assemble
 from mimika.face.zones import Zone, edge_graph, edges_of, raised_cosine
 
@@ -73,7 +73,7 @@ def pointed(model: Model) -> Head:
     zones = {name: zone.scaled(made.head.scale) for name, zone in model.zones.items()}
     head = replace(_with_landmarks(_with_parts(made.head)), zones=zones)
     at = {name: head.rest[vertex] for name, vertex in head.points.items()}
-    spans = [*UNIT_SPANS.values(), ("2.2", "2.1", (0, 1, 0)), ("2.4", "2.5", (1, 0, 0))]
+    spans = [*UNIT_SPANS.values(), ("2.2", "2.1", UP), ("2.4", "2.5", LEFT)]
     for first, second, way in spans:
         if not 1 < (at[first] - at[second]) @ way < 300:
             where = "above" if way[1] else "at greater x than"
@@ -145,7 +145,9 @@ def _eye_rim(head: Head, pupil: str) -> Floats:
     if len(border):
         on_border, pieces = np.unique(border), _pieces(head, border)
         distances = np.linalg.norm(head.rest[on_border] - head.rest[head.points[pupil]], axis=1)
-        rim = head.rest[on_border[pieces[on_border] == pieces[on_border[distances.argmin()]]]]
+        rim: Floats = head.rest[
+            on_border[pieces[on_border] == pieces[on_border[distances.argmin()]]]
+        ]
         if distances.min() < EYE_WIDTHS[0] < np.ptp(rim[:, 0]) < EYE_WIDTHS[1]:
             return rim
     return np.zeros((0, 3))

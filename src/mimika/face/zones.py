@@ -51,14 +51,14 @@ class Zone:
         shares = self._shares(offsets)
         if self.along_edges and edges is not None:
             far = 2 * max(self.radii)
-            walked = sparse.csgraph.dijkstra(edges, directed=False, indices=centre, limit=far)
+            walked = sparse.csgraph.dijkstra(edges, directed=False, indices=[centre], limit=far)[0]
             straight = np.linalg.norm(offsets, axis=1)
             detour = np.minimum(walked, far) / np.maximum(straight, 1e-9)
             shares = np.where(np.isfinite(walked), shares * np.maximum(detour, 1), 1)
         return raised_cosine(shares)
 
     def _shares(self, offsets: Floats) -> Floats:
-        scaled = offsets / np.where(offsets > 0, np.float32(self.radii[::2]), self.radii[1::2])
+        scaled = offsets / np.where(offsets > 0, self.radii[::2], self.radii[1::2])
         shares: Floats = np.sqrt(np.einsum("...i,...i", scaled, scaled))
         return shares
 

@@ -105,8 +105,7 @@ def parse_zone(radii: str, distance: str) -> Zone:
 
 
 def find_mesh(name: str, meshes: Sequence[Mesh]) -> int:
-    for key in (lambda mesh: mesh.name, lambda mesh: mesh.hint):
-        names = [key(mesh).lower() for mesh in meshes]
+    for names in ([m.name.lower() for m in meshes], [m.hint.lower() for m in meshes]):
         if name.lower() in names:
             return names.index(name.lower())
     known = ", ".join(mesh.name[:40] for mesh in meshes[:12])

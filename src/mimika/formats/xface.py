@@ -35,8 +35,6 @@ MESHES = {
 """The parts in each mesh."""
 ITEMS = ("hair", "left_eye", "right_eye", "upper_teeth", "lower_teeth", "tongue")
 """The meshes that Xface knows by name."""
-SOME = 0.05
-"""A mesh gets a texture if more than this share of it is patterned."""
 UNLIKE_SKIN = 0.25
 """A distance between colours."""
 VIEWING_DISTANCE = 700
@@ -53,7 +51,9 @@ def export(zones: Zones, path: Path) -> dict[Path, bytes]:
     files, scene, members = {}, [f"{HEADER}\n"], {}
     for name, triangles in _meshes(head):
         members[name], own = np.unique(triangles, return_inverse=True)
-        texture = f"{stem}_{name}.tga" if head.look.patterned[members[name]].mean() > SOME else None
+        plain = name == "collar" and head.sections
+        patterned = not plain and head.look.patterned[members[name]].any()
+        texture = f"{stem}_{name}.tga" if patterned else None
         uv = None
         if texture:
             files[path.with_name(texture)], uv = _baked(head, members[name], own.reshape(-1, 3))
@@ -70,7 +70,7 @@ def _meshes(head: Head) -> Iterator[tuple[str, Integers]]:
     chosen["left_eye"] &= middles[:, 0] > 0
     chosen["right_eye"] &= middles[:, 0] <= 0
     if head.sections:
-        # Our shirt is painted on the skin, and our lips end in the lining. Xface needs the reverse.
+        # Our shirt is painted on the skin, and our lips' inner points are on the lining.
         unlike = np.linalg.norm(colours - head.look.colours[head.points["larynx"]], axis=1)
         shirt = (
             chosen["skin"]
@@ -150,12 +150,12 @@ def _list(rows: Floats | Integers, form: str) -> str:
 
 
 def _baked(head: Head, own: Integers, triangles: Integers) -> tuple[bytes, Floats]:
-    """A mesh's part of the texture, times its vertices' colours, as a TGA; and its places in it."""
+    """A TGA of a mesh's part of the texture times its colours, and its places in that."""
     uv = head.look.uv[own].clip(0, 1)
     low, size = uv.min(axis=0), np.maximum(np.ptp(uv, axis=0), 1e-6)
     whole = Image.open(io.BytesIO(head.look.texture.tobytes())).convert("RGBA")
-    box = np.minimum([low, low + size], 1) * whole.size
-    picture = np.array(whole.resize((TEXTURE_SIDE,) * 2, box=tuple(box.ravel().tolist())))
+    (left, top), (right, bottom) = np.minimum([low, low + size], 1) * whole.size
+    picture = np.array(whole.resize((TEXTURE_SIDE,) * 2, box=(left, top, right, bottom)))
     uv = (uv - low) / size
 
     # Where surfaces share a place in the texture, the one that is most in the open wins.
