@@ -1,11 +1,14 @@
 from itertools import combinations_with_replacement
+from pathlib import Path
+from runpy import run_path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mimika.speech.viterbi import best_edges
+TOOL = Path(__file__).parents[1] / "tools" / "acoustic" / "viterbi.py"
+best_edges = run_path(str(TOOL))["best_edges"]
 
 ENTRIES = st.tuples(st.integers(0, 2), st.integers(1, 3), st.booleans())
 

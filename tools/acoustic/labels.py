@@ -16,11 +16,11 @@ from mimika.speech.classes import CLASSES, REST, class_of, likeness
 from mimika.speech.phonetics import features
 from mimika.speech.synthesis import pronounce
 from mimika.speech.timeline import Phone, Speech
-from mimika.speech.viterbi import best_edges
 
 from . import sounds
 from .corpora import RATE, STEP, Clip, at_half_scale
 from .network import CHANNELS, HOP, band_power, brightness, mel_filters
+from .viterbi import best_edges
 
 FRAME_S = HOP / RATE
 SHORTEST_PHONE, SHORTEST_PART, SHORTEST_PAUSE = 3, 2, 9  # frames; a part is half a diphthong
