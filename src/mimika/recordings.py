@@ -6,8 +6,6 @@ import warnings
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from mimika.animation import Animation
 from mimika.errors import MimikaError, TranscriptWarning
 from mimika.formats.heads import find_head
@@ -17,22 +15,25 @@ from mimika.formats.recording import read
 from mimika.formats.text import read_text
 from mimika.formats.transcript import spoken_text
 from mimika.motion.acting import act, read_marked
-from mimika.motion.clarity import DEFAULT_CLARITY, parse_clarity
-from mimika.motion.curves import Motion
+from mimika.motion.articulation import articulate
+from mimika.motion.clarity import DEFAULT_CLARITY, parse_clarity, vigour
+from mimika.motion.delivery import hedged, with_effort
 from mimika.motion.emotions import Emotion, parse_emotion
-from mimika.motion.live import Live
 from mimika.sources import animate
 from mimika.speech.alignment import Mismatch, Pronounced, align
 from mimika.speech.dictation import DEFAULT_MODEL, dictate, load_whisper
 from mimika.speech.languages import Language, find_language
 from mimika.speech.marks import Mark, Marked
-from mimika.speech.recognition import Hearing, at_model_rate, hear
+from mimika.speech.recognition import Hearing, hear
 from mimika.speech.signing import find_markers
 from mimika.speech.synthesis import pronounce
 from mimika.speech.timeline import Sound, Speech
 from mimika.speech.words import checked
+from mimika.vision.speaker import read_speaker
+from mimika.vision.streaming import Live, streamed
 
 _FILE_NAME = re.compile(r"\S+\.(?:txt|srt|vtt)", re.IGNORECASE)
+_PATH = str | os.PathLike
 _MOST_QUOTED = 12  # words in a warning
 
 
@@ -43,6 +44,7 @@ def sync(
     lang: str | None = None,
     live: bool = False,
     transcribe: bool | AnyPath = False,
+    speaker: AnyPath | None = None,
     signing: bool = False,
     head: AnyPath = DEFAULT_HEAD,
     emotion: str | Emotion | None = None,
@@ -61,6 +63,7 @@ def sync(
         lang: the transcript's language, English by default. Whisper tells it by ear.
         live: run the sound through `Live`, which gives motion but no phones or words.
         transcribe: get the transcript from Whisper. True, a model's name or its folder.
+        speaker: a model made by `mimika train`, whose jaw and lips the face then has.
     """
     find_head(head)
     clarity, emotion = parse_clarity(clarity), parse_emotion(emotion or "neutral")
@@ -69,6 +72,9 @@ def sync(
         raise MimikaError("choose one of a transcript, transcribe and live")
     if live and clarity != DEFAULT_CLARITY:
         raise MimikaError("live motion comes at one clarity: leave out clarity, or live")
+    if speaker is not None and clarity != DEFAULT_CLARITY:
+        raise MimikaError("a speaker has a clarity of their own: leave out clarity, or speaker")
+    person = None if speaker is None else read_speaker(Path(speaker))
     if signing and text is None and not transcribe:
         raise MimikaError("signing needs the words: give a transcript, or transcribe")
     marked = Marked("") if text is None else _transcript(text)
@@ -78,7 +84,8 @@ def sync(
     sound = recording if isinstance(recording, Sound) else read(Path(recording))
 
     if live:
-        speech, motion = Speech((), (), sound.duration, sound), _streamed(sound)
+        speech = Speech((), (), sound.duration, sound)
+        motion = streamed(sound, Live(speaker=speaker))
     else:
         hearing = hear(sound)
         if whisper:
@@ -86,12 +93,20 @@ def sync(
             if re.search(r"[^\W_]", dictated):
                 marked = Marked(checked(dictated))
                 words, found = _studied(marked, language, signing=signing)
-        speech, motion = _speech(sound, hearing, words), None
+        speech, curves = _speech(sound, hearing, words), hearing.curves
+        scores = hearing.scores if person else None
         del hearing, whisper  # an hour's scores are 70 MB, which articulation can use
+        motion = articulate(speech, clarity=clarity)
+        if speech.phones:
+            motion = with_effort(motion, curves["brightness"])
+        if speech.phones and not words:
+            motion = hedged(motion, curves, vigour=vigour(clarity))
+        if person and scores is not None:
+            motion = person.speak(motion, scores)
     animation = animate(
         speech, head=head, clarity=clarity, emotion=emotion, seed=seed, still=still, motion=motion
     )
-    files = [Path(each).absolute() for each in [recording] if not isinstance(each, Sound)]
+    files = [Path(each).absolute() for each in (recording, speaker) if isinstance(each, _PATH)]
     files += [Path(text).absolute()] if isinstance(text, os.PathLike) else []
     return replace(
         animation,
@@ -126,13 +141,6 @@ def _speech(sound: Sound, hearing: Hearing, words: list[Pronounced]) -> Speech:
     for mismatch in aligned.mismatches:
         warnings.warn(_describe(mismatch), TranscriptWarning, stacklevel=3)
     return Speech(tuple(aligned.phones), tuple(aligned.words), sound.duration, sound)
-
-
-def _streamed(sound: Sound) -> Motion:
-    live = Live()
-    samples = at_model_rate(sound) if sound.duration > 1 / live.fps else [np.zeros(1)]  # one frame
-    pieces = [*map(live.push, samples), live.flush()]
-    return replace(pieces[-1], values=np.concatenate([piece.values for piece in pieces]))
 
 
 def _describe(mismatch: Mismatch) -> str:
