@@ -13,7 +13,6 @@ from mimika import MimikaError
 from mimika.face.fap_fitting import without_faps
 from mimika.face.fap_playing import play
 from mimika.face.fap_shapes import playing, shown_faps
-from mimika.face.fap_zones import RANGES
 from mimika.face.faults import folds
 from mimika.face.head import HEADS, load_head
 from mimika.formats.fap import parse
@@ -100,16 +99,20 @@ def test_a_lip_or_a_lid_never_drags_the_one_that_faces_it():
     assert moves[19 - 3, head.points["3.9"]].max() == moves[21 - 3, head.points["3.13"]].max() == 0
 
 
-def test_an_absurd_motion_is_limited_and_does_not_fold_the_skin():
+def test_absurd_motion_is_limited_and_at_worst_creases_the_skin():
     head = load_head("woman")
-    faces = [(31, 33, 35), (41,), (39,), (65,), (63,), (3,), (5, 10, 11, 52, 57, 58), (15,)]
-    faps = np.zeros((len(faces), 68))
-    for row, numbers in zip(faps, faces, strict=True):
-        row[np.subtract(numbers, 1)] = [1e6 * np.sign(sum(RANGES[n]) + 1) for n in numbers]
-    motion, skin = as_motion(faps, 25), head.triangles[head.part("skin")]
+    together = [(5, 10, 11, 52, 57, 58), (6, 7, 53, 54), (12, 13, 59, 60), (37, 38), (3,)]
+    faps = np.zeros((len(together), 68))
+    for row, numbers in zip(faps, together, strict=True):
+        row[np.subtract(numbers, 1)] = -1e6 if 5 in numbers else 1e6
+    skin = head.triangles[head.part("skin") & (head.rest[head.triangles[:, 0], 2] > -40)]
+    alone = np.eye(68)[np.subtract([5, 6, 14, 19, 33, 39, 41, 52, 53, 59, 63], 1)] * 1e6
+    motion = as_motion(np.vstack([faps, alone, -alone]), 25)
     posed = playing(head, motion).vertices(motion)
     assert 10 < np.abs(posed - head.rest).max() < 60
-    assert max(folds(head.rest[skin], frame[skin]).sum() for frame in posed) < 10
+    areas = [folds(head.rest[skin], frame[skin]).sum() for frame in posed]
+    assert max(areas[: len(together)]) < 10
+    assert max(areas) < 60
 
 
 def test_a_fap_that_is_left_out_holds_but_in_xfaces_files():

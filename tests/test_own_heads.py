@@ -137,9 +137,11 @@ def test_a_model_reads_nothing_outside_its_folder(name, tmp_path):
 def test_vrml_nests_transforms_reuses_nodes_and_passes_over_the_rest(tmp_path):
     text = f"""PROTO P [ field SFFloat x 1 ] {{ Group {{ }} }} Inline {{ url "b.wrl" }}
     Transform {{ translation 1e1 0 # a comment
-      0 rotation 0 0 1 1.5707963 children DEF T Transform {{ scale 2 2 2 children [ {TRIANGLE} ] }} }}
+      0 rotation 0 0 1 1.5707963
+      children DEF T Transform {{ scale 2 2 2 children [ {TRIANGLE} ] }} }}
     USE T ROUTE a.b TO c.d WorldInfo {{ info [ "# }} \\" ]" ] }}
-    Switch {{ choice USE T }} Shape {{ appearance Appearance {{ texture PixelTexture {{ image 1 1 3 0xFF0000 }} }} }}"""
+    Switch {{ choice USE T }}
+    Shape {{ appearance Appearance {{ texture PixelTexture {{ image 1 1 3 0xFF0000 }} }} }}"""
     turned, plain = scene(tmp_path, text)
     assert turned.vertices == pytest.approx(np.array([[10, 0, 0], [10, 2, 0], [8, 0, 0]]), abs=1e-6)
     assert (plain.name, plain.vertices.max()) == ("a.wrl_1", 2)
@@ -148,7 +150,8 @@ def test_vrml_nests_transforms_reuses_nodes_and_passes_over_the_rest(tmp_path):
 
 
 def test_obj_counts_backwards_joins_lines_and_parts_groups(tmp_path):
-    text = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0 # last\ng tongue\nf -4//1 -3//1 \\\n-2//1 -1//1\no b\nf 2 3 4"
+    text = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0 # last\n"
+    text += "g tongue\nf -4//1 -3//1 \\\n-2//1 -1//1\no b\nf 2 3 4"
     (tmp_path / "a.obj").write_text(text)
     quad, triangle = obj.read_meshes(tmp_path / "a.obj")[0]
     assert (quad.name, quad.triangles.tolist()) == ("tongue", [[0, 1, 2], [0, 2, 3]])
@@ -159,9 +162,9 @@ def test_obj_counts_backwards_joins_lines_and_parts_groups(tmp_path):
     ("name", "text", "message"),
     [
         ("a.wrl", "Group { children " * 100_000, "over 64 deep"),
-        ("a.wrl", "DEF n0 Group {}" + "".join(f" DEF n{i + 1} Group {{ children [USE n{i} USE n{i}] }}" for i in range(40)), "over 20000 nodes"),
+        ("a.wrl", "DEF n Group {}" + " DEF n Group { children [USE n USE n] }" * 40, "over 20000 nodes"),
         ("a.wrl", "DEF a Group { children USE a }", "follows no DEF"),
-        ("a.wrl", TRIANGLE.replace("0 1 2]", "0 1 99999999999]"), "line 2: coordIndex names a point"),
+        ("a.wrl", TRIANGLE.replace("0 1 2]", "0 1 99999999999]"), "line 2: coordIndex names"),
         ("a.obj", "v 0 0 0\nf 1 1 999999999", "line 2: a face names"),
         ("a.obj", "v 0 nan 0", "line 1: expected 3 numbers"),
         ("a.fdp", "<xfdp>" + "<a>" * 100_000, "over 16 deep"),

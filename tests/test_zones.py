@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mimika.face.faults import folds, tears, waviness
-from mimika.face.zones import Zone, edge_graph, edges_of, limit_softly
+from mimika.face.zones import Zone, cut, edge_graph, edges_of, limit_softly
 from tools.make_zone_figure import HALF_MOUTH, RADIUS, lower_lip, opened, pulled, sheet
 
 
@@ -74,3 +74,13 @@ def test_distance_along_edges_goes_round_a_slit():
     assert straight[above].max() > 0.9
     assert not walked[above].any()
     assert walked[under] == pytest.approx(straight[under], abs=0.01)
+
+
+def test_a_lips_edge_that_is_a_mesh_of_its_own_keeps_its_side():
+    rest, triangles = sheet(slit=True)
+    middles = rest[triangles].mean(axis=1)
+    strip = (np.abs(middles[:, 0]) < HALF_MOUTH) & (np.abs(middles[:, 1] + 1) < 1)
+    triangles[strip] += len(rest)
+    rest, line = np.vstack([rest, rest]), np.array([[-HALF_MOUTH, 0, 0], [HALF_MOUTH, 0, 0]])
+    sides = cut(rest, edge_graph(rest, edges_of(triangles)), line, shut=True)
+    assert np.all(sides[triangles[strip & (np.abs(middles[:, 0]) < 10)]] < -0.7)

@@ -37,7 +37,7 @@ def sheet(slit=False):
 
 
 def pulled(share, limited=False):
-    """The sheet at rest, with its middle pulled down by a share of the radius, and its triangles."""
+    """The sheet at rest, then pulled down by a share of the radius, and its triangles."""
     rest, triangles = sheet()
     move = np.array(share * RADIUS)
     if limited:

@@ -97,8 +97,7 @@ def cut(vertices: Floats, edges: sparse.csr_array, line: Floats, *, shut: bool) 
     """
     line = line[np.argsort(line[:, 0])]
     height = vertices[:, 1] - np.interp(vertices[:, 0], line[:, 0], line[:, 1])
-    between = (line[0, 0] < vertices[:, 0]) & (vertices[:, 0] < line[-1, 0])
-    unsure = between & (np.abs(height) < SLIT_BAND)
+    unsure = np.abs(height) < SLIT_BAND
     side = np.sign(height)
     if shut and unsure.any():
         # Lips touch, and overlap from the front, but no edge runs from one to the other. So each

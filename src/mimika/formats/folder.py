@@ -12,6 +12,7 @@ from mimika.errors import MimikaError
 
 TEXTURE_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TGA")
 MAX_TEXELS = 8192 * 8192
+MAX_MODEL_TEXELS = 4 * MAX_TEXELS
 
 
 def beside(model: Path, name: str, line: int | None = None) -> Path:
@@ -56,3 +57,15 @@ def read_texture(source: Path | bytes, label: object) -> Image.Image:
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         kinds = ", ".join(TEXTURE_FORMATS)
         raise MimikaError(f"{label}: the texture is damaged, or is not one of {kinds}") from None
+
+
+class Textures(dict[Path, Image.Image]):
+    """The textures of one model, each read when it is first asked for."""
+
+    def __missing__(self, path: Path) -> Image.Image:
+        self[path] = read_texture(path, path)
+        if sum(image.width * image.height for image in self.values()) > MAX_MODEL_TEXELS:
+            raise MimikaError(
+                f"{path}: a model's textures have at most {MAX_MODEL_TEXELS:,} pixels"
+            )
+        return self[path]

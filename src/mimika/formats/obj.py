@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,7 @@ from mimika.arrays import Floats, Integers
 from mimika.errors import MimikaError
 from mimika.face.head import Head
 from mimika.face.mesh import MAX_MESHES, MAX_VERTICES, SKIN, Mesh, fan
-from mimika.formats.folder import MissingFileError, beside, read_texture
+from mimika.formats.folder import MissingFileError, Textures, beside
 from mimika.formats.points import pointed_head
 from mimika.formats.text import read_text
 
@@ -62,7 +61,7 @@ def read_meshes(path: Path) -> tuple[list[Mesh], list[Path]]:
     materials, files = _libraries(path, libraries)
     points = np.array([row[:3] for row in vertices])
     tints = np.array([row[3:6] if len(row) >= 6 else [np.nan] * 3 for row in vertices])
-    texture = cache(read_texture)
+    textures = Textures()
     meshes = []
     for (group, material), polygons in faces.items():
         corners_of = _triangles(polygons)
@@ -76,7 +75,7 @@ def read_meshes(path: Path) -> tuple[list[Mesh], list[Path]]:
         colours = np.where(np.isnan(tints[numbers]), look.colour, tints[numbers])
         if look.texture and places:
             files.append(look.texture)
-            mesh = replace(mesh, uv=_uv(places, corners_of), texture=texture(files[-1], files[-1]))
+            mesh = replace(mesh, uv=_uv(places, corners_of), texture=textures[look.texture])
             colours[:] = 1
         meshes.append(replace(mesh, colours=colours.clip(0, 1)))
     if not meshes:

@@ -9,7 +9,6 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache
 from pathlib import Path
 from typing import NoReturn
 
@@ -20,14 +19,15 @@ from mimika.arrays import Floats, Integers, unit
 from mimika.errors import MimikaError
 from mimika.face.head import Head
 from mimika.face.mesh import MAX_MESHES, MAX_VERTICES, Mesh, fan
-from mimika.formats.folder import beside, read_texture
+from mimika.formats.folder import Textures, beside
 from mimika.formats.points import pointed_head
 from mimika.formats.text import MAX_BYTES
 
 HEADER = "#VRML V2.0 utf8"
 MAX_DEPTH = 64
 MAX_NODES = 20_000
-"""Both count a node again wherever it is used again."""
+MAX_NUMBERS = 100_000_000
+"""All count a node again wherever it is used again."""
 GREY = (0.8, 0.8, 0.8)
 
 _TOKEN = re.compile(
@@ -100,9 +100,9 @@ class _Scene:
         self.files: list[Path] = []
         self._named: dict[str, _Node] = {}
         self._tokens = self._scan()
-        self._at = self._nodes = self._size = 0
+        self._at = self._nodes = self._size = self._numbers = 0
         self._next = next(self._tokens)
-        self._texture = cache(read_texture)
+        self._textures = Textures()
 
     def refuse(self, reason: str, node: _Node | None = None) -> NoReturn:
         raise MimikaError(f"{self.path}, line {self._line(node)}: {reason}")
@@ -205,6 +205,9 @@ class _Scene:
     def _rows(self, node: _Node, name: str, width: int, *usual: float) -> Floats:
         runs = [run for run in node.fields.get(name, ()) if isinstance(run, np.ndarray)]
         numbers = np.concatenate(runs or [np.array(usual)])
+        self._numbers += len(numbers)
+        if self._numbers > MAX_NUMBERS:
+            self.refuse(f"over {MAX_NUMBERS:,} numbers", node)
         if len(numbers) % width or (usual and len(numbers) != width):
             self.refuse(f"{name} takes numbers in groups of {width}, not {len(numbers)}", node)
         if not np.all(np.abs(numbers) < 1e30):
@@ -278,7 +281,7 @@ class _Scene:
             self.files.append(
                 beside(self.path, urls[0].strip('"').replace("\\\\", "\\"), self._line(look))
             )
-            texture = self._texture(self.files[-1], self.files[-1])
+            texture = self._textures[self.files[-1]]
             # A coloured texture takes the place of the material's colour.
             if not faces.nodes("color"):
                 colours[:] = 1

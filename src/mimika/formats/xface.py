@@ -136,7 +136,8 @@ def _shape(
         paint = f"color Color {{ color {_list(colours, '%.3f %.3f %.3f')} }}"
     else:
         look += f'\ntexture ImageTexture {{ url "{texture}" }}'
-        paint = f"texCoord TextureCoordinate {{ point {_list(uv, '%.5f %.5f')} }}\ntexCoordIndex {faces}"
+        places = _list(uv, "%.5f %.5f")
+        paint = f"texCoord TextureCoordinate {{ point {places} }}\ntexCoordIndex {faces}"
     return (
         f"DEF {name} Transform {{ children [ Shape {{\nappearance Appearance {{\n{look}\n}}\n"
         f"geometry DEF {name}-FACES IndexedFaceSet {{\nsolid FALSE\ncreaseAngle 3.14\n"

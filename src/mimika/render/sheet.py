@@ -65,7 +65,7 @@ class _Grid:
 def check_sheet(speech: Speech, views: Sequence[str], size: tuple[int, int]) -> None:
     count = len(speech.phones) or MOMENTS
     if count > MAX_SOUNDS:
-        raise MimikaError(f"a .png sheet shows at most {MAX_SOUNDS} sounds, not {count}")
+        raise MimikaError(f"a .png sheet shows up to {MAX_SOUNDS} sounds, not {count}")
     if count * len(views) * math.prod(size) > MAX_PIXELS:
         raise MimikaError(
             f"a .png sheet of {count * len(views)} pictures of {size[0]}x{size[1]} would be over "
