@@ -47,7 +47,7 @@ def test_a_muffled_vowel_still_opens():
 def test_doubt_draws_the_lips_half_way():
     plain = said("i")
     expected = dict.fromkeys((JAW, *ROUNDING), steps(0)) | {"lips_round": steps(0.8)}
-    assert middle(hedged(plain, expected, vigour=1), "lips_round", 0) == pytest.approx(
+    assert middle(hedged(plain, expected, doubt=0.5, vigour=1), "lips_round", 0) == pytest.approx(
         (0.8 + middle(plain, "lips_round", 0)) / 2
     )
 
@@ -55,7 +55,9 @@ def test_doubt_draws_the_lips_half_way():
 def test_contacts_and_rest_stand_whatever_the_sound():
     plain = said(*"afaθasap")
     wild = np.random.default_rng(0).uniform(0.5, 1, 180)
-    motion = hedged(with_effort(plain, wild**9), dict.fromkeys((JAW, *ROUNDING), wild), vigour=1.3)
+    motion = hedged(
+        with_effort(plain, wild**9), dict.fromkeys((JAW, *ROUNDING), wild), doubt=0.5, vigour=1.3
+    )
     assert all(np.array_equal(motion[name], plain[name]) for name in LIP_CONTACTS)
     for index in (1, 3, 5):
         assert middle(motion, JAW, index) == pytest.approx(middle(plain, JAW, index))

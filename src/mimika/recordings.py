@@ -17,7 +17,7 @@ from mimika.formats.transcript import spoken_text
 from mimika.motion.acting import act, read_marked
 from mimika.motion.articulation import articulate
 from mimika.motion.clarity import DEFAULT_CLARITY, parse_clarity, vigour
-from mimika.motion.delivery import hedged, with_effort
+from mimika.motion.delivery import RECOGNISED_DOUBT, WRITTEN_DOUBT, hedged, with_effort
 from mimika.motion.emotions import Emotion, parse_emotion
 from mimika.sources import animate
 from mimika.speech.alignment import Mismatch, Pronounced, align
@@ -99,8 +99,8 @@ def sync(
         motion = articulate(speech, clarity=clarity)
         if speech.phones:
             motion = with_effort(motion, curves["brightness"])
-        if speech.phones and not words:
-            motion = hedged(motion, curves, vigour=vigour(clarity))
+            doubt = WRITTEN_DOUBT if words else RECOGNISED_DOUBT
+            motion = hedged(motion, curves, doubt=doubt, vigour=vigour(clarity))
         if person and scores is not None:
             motion = person.speak(motion, scores)
     animation = animate(

@@ -10,12 +10,13 @@ from mimika.motion.curves import Motion
 from mimika.speech.graphs import RATE, STEP
 
 ROUNDING = ("lips_round", "lips_pout", "lips_spread")
+RECOGNISED_DOUBT, WRITTEN_DOUBT = 1 / 2, 1 / 3
+"""The share that the network's own guess has in the mouth, without a transcript and with one."""
 
 # A mouth that opens lets the high formants out. The jaw follows this power of their amplitude,
 # taken against its usual value in the seconds around.
-_EFFORT, _LEAST, _MOST = 0.25, 0.6, 1.25
+_EFFORT, _LEAST, _MOST = 0.18, 0.75, 1.25
 _SYLLABLE, _PHRASE = 0.2, 4.0  # seconds: the widths of the two windows
-_DOUBT = 0.5  # the share that the network's own guess has in a recognised mouth
 _STIRRING = 0.1  # a mouth that is nearer to rest than this is left there more and more
 # These sounds need the jaw where articulation has put it.
 _EXACT = ("lip_bite", "tongue_teeth", "tongue_groove", "tongue_blade")
@@ -35,14 +36,16 @@ def with_effort(motion: Motion, brightness: Floats) -> Motion:
     return _moved(motion, {JAW: motion[JAW] * gain}, _free(motion))
 
 
-def hedged(motion: Motion, expected: Mapping[str, Floats], *, vigour: float) -> Motion:
-    """Draw recognised phones towards the mouth that the network expects in each `STEP`.
+def hedged(
+    motion: Motion, expected: Mapping[str, Floats], *, doubt: float, vigour: float
+) -> Motion:
+    """Draw articulated phones towards the mouth that the network expects in each `STEP`.
 
-    Where it is sure, the two agree. Where it wavers between /u/ and /i/, so do the lips, and a
-    wrong choice misleads less. Contacts and rest stay as they are.
+    Where a sound is plain, the two agree. Where it lies between /u/ and /i/, so do the lips: an
+    accent shows, and a phone that was misheard misleads less. Contacts and rest stay as they are.
     """
     stirring = np.max([motion[name] for name in (JAW, *LIPS, *LIP_CONTACTS)], axis=0) / _STIRRING
-    share = _DOUBT * np.minimum(stirring, 1)
+    share = doubt * np.minimum(stirring, 1)
     goals = {name: vigour * _by_frame(expected[name], motion) for name in (JAW, *ROUNDING)}
     motion = _moved(motion, {JAW: goals.pop(JAW)}, share * _free(motion))
     return _moved(motion, goals, share * (1 - motion["lip_bite"]))
