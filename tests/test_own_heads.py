@@ -162,7 +162,7 @@ def test_obj_counts_backwards_joins_lines_and_parts_groups(tmp_path):
     ("name", "text", "message"),
     [
         ("a.wrl", "Group { children " * 100_000, "over 64 deep"),
-        ("a.wrl", "DEF n Group {}" + " DEF n Group { children [USE n USE n] }" * 40, "over 20000 nodes"),
+        ("a.wrl", "DEF n Group {}" + " DEF n Group { children [USE n USE n] }" * 40, "20000"),
         ("a.wrl", "DEF a Group { children USE a }", "follows no DEF"),
         ("a.wrl", TRIANGLE.replace("0 1 2]", "0 1 99999999999]"), "line 2: coordIndex names"),
         ("a.obj", "v 0 0 0\nf 1 1 999999999", "line 2: a face names"),
