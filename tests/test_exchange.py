@@ -15,9 +15,8 @@ import numpy as np
 import pytest
 
 import mimika
-from mimika import MimikaError
+from mimika import MimikaError, UnplayedWarning
 from mimika.cli import main
-from mimika.formats.reading import UnplayedWarning
 from mimika.speech.timeline import Word
 
 VERSION_1 = Path(__file__).parent / "animations" / "version-1.mimika"

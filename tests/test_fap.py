@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mimika
-from mimika import MimikaError
+from mimika import MimikaError, UnplayedWarning
 from mimika.face.fap_fitting import without_faps
 from mimika.face.fap_playing import play
 from mimika.face.fap_shapes import playing, shown_faps
@@ -17,7 +17,6 @@ from mimika.face.faults import folds
 from mimika.face.head import HEADS, load_head
 from mimika.formats.fap import parse
 from mimika.formats.heads import find_head
-from mimika.formats.reading import UnplayedWarning
 from mimika.motion.faps import as_motion, faps_in
 
 ANGLES = (23, 24, 25, 26, 47, 48, 49, 50)

@@ -78,7 +78,7 @@ def damage_inside(path, chance):
             archive.writestr(name, data)
 
 
-@pytest.mark.filterwarnings("ignore::mimika.formats.reading.UnplayedWarning")
+@pytest.mark.filterwarnings("ignore::mimika.UnplayedWarning")
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize(("format", "extension"), SAMPLES)
 def test_a_damaged_file(format, extension, said, tmp_path):

@@ -12,11 +12,10 @@ from hypothesis import strategies as st
 from toys import Toy
 
 import mimika
-from mimika import MimikaError
+from mimika import MimikaError, UnplayedWarning
 from mimika.formats import registry
 from mimika.formats.gltf.avatars import animate, read_head
 from mimika.formats.gltf.document import Document
-from mimika.formats.reading import UnplayedWarning
 from mimika.motion.curves import Motion
 from mimika.speech.timeline import Speech
 

@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from speaking import SENTENCES, frames_of
 
 import mimika
+from mimika import UnplayedWarning
 from mimika.cli import main
 from mimika.face.head import HEADS, load_head
 from mimika.formats import macro
-from mimika.formats.reading import UnplayedWarning
 from mimika.motion.keys import NAMES, REACHES, Key
 from mimika.motion.postures import postures
 from mimika.motion.resampling import resample

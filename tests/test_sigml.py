@@ -13,10 +13,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mimika
+from mimika import UnplayedWarning
 from mimika.cli import main
 from mimika.face.head import load_head
 from mimika.formats import sigml
-from mimika.formats.reading import UnplayedWarning
 from mimika.motion import nonmanuals
 from mimika.motion.channels import HEAD_TURN, LIP_CONTACTS
 from mimika.motion.resampling import resample

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from mimika.errors import MimikaError, TranscriptWarning, VideoWarning
+from mimika.errors import MimikaError, TranscriptWarning, UnplayedWarning, VideoWarning
 
 __all__ = [
     "Animation",
@@ -12,6 +12,7 @@ __all__ = [
     "MimikaError",
     "Motion",
     "TranscriptWarning",
+    "UnplayedWarning",
     "VideoWarning",
     "analyze",
     "emotion",

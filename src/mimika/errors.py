@@ -19,5 +19,9 @@ class TranscriptWarning(UserWarning):
     """A place where a transcript does not match the recording. The message is one line."""
 
 
+class UnplayedWarning(UserWarning):
+    """What a file asks for that a head cannot do. The message is one line."""
+
+
 class VideoWarning(UserWarning):
     """Something in a video that makes its result less than it could be. The message is one line."""

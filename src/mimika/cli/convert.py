@@ -1,12 +1,9 @@
 """Animate a file that Mimika reads, and write it in other formats."""
 
-import sys
-import warnings
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mimika.cli.common import add_animation_arguments, check_outputs, save, source_options
-from mimika.formats.reading import UnplayedWarning
 from mimika.sources import load
 
 
@@ -28,10 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     check_outputs(args, args.file, args.audio)
-    with warnings.catch_warnings(record=True, action="always", category=UnplayedWarning) as notes:
-        animation = load(
-            args.file, audio=args.audio, script_fps=args.script_fps, **source_options(args)
-        )
+    animation = load(
+        args.file, audio=args.audio, script_fps=args.script_fps, **source_options(args)
+    )
     save(animation, args)
-    for note in notes:
-        print("mimika:", note.message, file=sys.stderr)

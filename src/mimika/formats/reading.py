@@ -23,10 +23,6 @@ NOTE = re.compile(r"#+(?:\s|\w[^\W\dA-Z])")
 """How a comment starts in a table. A spreadsheet's #DIV/0! is none."""
 
 
-class UnplayedWarning(UserWarning):
-    """What a file asks for that a head cannot do. The message is one line."""
-
-
 @dataclass(frozen=True, slots=True, eq=False)
 class Reading:
     speech: Speech

@@ -12,10 +12,10 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from mimika.errors import MimikaError
+from mimika.errors import MimikaError, UnplayedWarning
 from mimika.face.fap_fitting import without_faps
 from mimika.formats.options import Take
-from mimika.formats.reading import Reading, UnplayedWarning
+from mimika.formats.reading import Reading
 from mimika.speech.timeline import Speech
 
 

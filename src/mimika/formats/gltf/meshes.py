@@ -8,6 +8,7 @@ import numpy as np
 from PIL.Image import Image
 
 from mimika.arrays import Floats, Integers
+from mimika.errors import UnplayedWarning
 from mimika.face.mesh import MAX_MESHES, MAX_VERTICES, Mesh, fan
 from mimika.formats.folder import read_texture
 from mimika.formats.gltf import schema
@@ -15,7 +16,6 @@ from mimika.formats.gltf.document import Document
 from mimika.formats.gltf.nodes import Nodes
 from mimika.formats.gltf.rig import Rig
 from mimika.formats.gltf.schema import NONE
-from mimika.formats.reading import UnplayedWarning
 
 GAMMA = 2.2
 """From sRGB to the linear colours of glTF, near enough."""
