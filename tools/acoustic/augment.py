@@ -28,7 +28,7 @@ SHARES = {
     "festvox-ru": 0.05,
     "held vowels": 0.04,
 }
-NO_SPEECH = 0.07
+NO_SPEECH = 0.11
 # Played faster or slower, in 32nds: pitch, vocal tract and tempo all change.
 SPEEDS = (27, 28, 30, 30, 32, 32, 32, 33, 35, 36, 39)
 TRACTS = [mel_filters(stretch) for stretch in np.linspace(0.93, 1.07, 9)]
@@ -41,7 +41,7 @@ BACKGROUNDS = {
     "hum": (0.03, 5, 30),
     "breath": (0.03, 18, 35),
 }
-WITHOUT_SPEECH = ("music",) * 5 + ("noise", "noise", "hiss", "hum", "tune", "tune", "breath")
+WITHOUT_SPEECH = ("music",) * 12 + ("noise", "noise", "hiss", "hum", "tune", "tune", "breath")
 ROOM, TELEPHONE, DULL, CLIPPED, DROPOUT = 0.25, 0.18, 0.1, 0.08, 0.1
 
 
@@ -71,6 +71,14 @@ def cut(samples: np.ndarray, length: int, rng: Generator) -> np.ndarray:
     return samples[start : start + length].astype(np.float32)
 
 
+def fitted_spectrum(sound: np.ndarray) -> np.ndarray:
+    """The spectrum of a sound that is played at the speed at which it takes `LENGTH`."""
+    spectrum = np.zeros(len(HERTZ), np.complex64)
+    kept = min(len(spectrum), len(sound) // 2)
+    spectrum[:kept] = fft.rfft(sound)[:kept]
+    return spectrum
+
+
 class Examples:
     def __init__(self, tapes: dict[str, Tape], others: dict[str, np.ndarray], seed: int) -> None:
         self.tapes, self.others = list(tapes.values()), others
@@ -95,10 +103,11 @@ class Examples:
         return features(power, earlier)[0], classes.long(), poses.float()
 
     def rest(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        sound = cut(self.others[self.rng.choice(WITHOUT_SPEECH)], LENGTH, self.rng)
+        length = self.rng.choice(SPEEDS) * LENGTH // 32
+        sound = cut(self.others[self.rng.choice(WITHOUT_SPEECH)], length, self.rng)
         if self.rng.random() < 0.3:  # it starts out of silence
             sound[: self.rng.integers(LENGTH)] = 0
-        samples = self.spoil(fft.rfft(sound), without="babble")
+        samples = self.spoil(fitted_spectrum(sound), without="babble")
         if self.rng.random() < 0.15:  # or out of nothing at all
             samples[: self.rng.integers(LENGTH)] = 0
         return samples, np.full(LENGTH // HOP, REST), np.tile(self.resting, (STEPS, 1))
@@ -110,10 +119,7 @@ class Examples:
         steps = round(STEPS * speed)
         first = rng.integers(len(tape.poses) - steps - 1)
         sound = tape.samples[first * STEP : (first + steps) * STEP].astype(np.float32)
-        spectrum = np.zeros(len(HERTZ), np.complex64)
-        kept = min(len(spectrum), len(sound) // 2)
-        spectrum[:kept] = fft.rfft(sound)[:kept]
-        samples = self.spoil(spectrum)
+        samples = self.spoil(fitted_spectrum(sound))
 
         classes = tape.classes[2 * first + ((np.arange(2 * STEPS) + 0.5) * speed).astype(int)]
         share, step = np.modf(first + np.arange(STEPS) * speed)
