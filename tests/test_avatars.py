@@ -174,6 +174,7 @@ def odd_toy(tmp_path):
         ('{};"mund {}";0,5;\r\n;;\r\n', "sep=;\r\nName;Target;Weight\r\n", "utf-8-sig"),
         ("5e-1,x,{},Mund {}\n", "weight,note,name,target\n", "utf-8"),
         (" {} \tMund {}\t.5\n", "# my vowels\n", "utf-16"),
+        ("{}|Mund\xa0{}|0,5\n", "My vowels, by me\n\nname|target|weight\n", "utf-8"),
     ],
 )
 def test_a_name_map(said, tmp_path, row, head, encoding):
@@ -189,7 +190,8 @@ def test_a_name_map(said, tmp_path, row, head, encoding):
         ("jawOpn,Mund 0", "did you mean jawOpen"),
         ("aa,Mundd 3", "did you mean 'Mund 3'"),
         ("aa,Mund 0,lots", "must be a number"),
-        ("aa,Mund 0,0,5", "give a name, a target"),
+        ("aa,Mund 0,0,5", "more cells than"),
+        ("#REF!,Mund 0", "is no name of"),
         ("aa", "give a name, a target"),
     ],
 )
@@ -197,6 +199,12 @@ def test_a_bad_name_map_names_its_line(tmp_path, row, message):
     (tmp_path / "odd.names.csv").write_text(f"ih,Mund 1\n\n{row}\n")
     with pytest.raises(MimikaError, match=f"odd.names.csv, line 3: .*{message}"):
         find_head(odd_toy(tmp_path))
+
+
+@pytest.mark.parametrize("table", ["x.names.csv", "x.points.csv"])
+def test_no_output_takes_the_name_of_an_avatars_table(said, tmp_path, table):
+    with pytest.raises(MimikaError, match="would be read as an input"):
+        said.save(tmp_path / table, head=Toy(toys.VOWELS).save(tmp_path / "x.glb"))
 
 
 def test_what_is_missing_is_listed(tmp_path, capsys):

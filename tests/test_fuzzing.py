@@ -12,9 +12,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import mimika
-from mimika.formats import registry
+from mimika.formats import obj, registry, vrml
 
 ROUNDS = 60
 VERSION_1 = Path(__file__).parent / "animations" / "version-1.mimika"
@@ -25,6 +26,40 @@ SIGML = """<?xml version="1.0" encoding="utf-8"?>
 <hamgestural_sign duration="1"><sign_nonmanual><head_tier><head_par>
 <head_movement movement="NO" amount="2"/></head_par></head_tier></sign_nonmanual></hamgestural_sign>
 </sigml>"""
+MODELS = {
+    "a.obj": r"""mtllib m.mtl
+v 0 0 0 1 0 0
+v 1 0 0
+v 1 1 0
+v 0 1 0
+vt 0 0
+vt 1 0
+vt 1 1
+g a
+usemtl a
+f 1/1/1 2/2/1 \
+3/3/1 -1/-1
+o b
+usemtl b
+f 2//1 3 4
+""",
+    "m.mtl": """newmtl a
+Kd 1 0 0
+map_Kd -s 1 1 1 t.png
+newmtl b
+Kd 0.5
+""",
+    "a.wrl": """#VRML V2.0 utf8
+PROTO P [ field SFFloat x 1 ] { Group { } }
+DEF T Transform { translation 1 0 0 rotation 0 0 1 1.5 scale 2 2 2 center 0 1 0 children [
+DEF S Shape { appearance Appearance { material Material { diffuseColor 1 0 0 }
+texture ImageTexture { url [ "t.png" ] } }
+geometry DEF F IndexedFaceSet { ccw FALSE coord Coordinate { point [0 0 0, 1 0 0, 0 1 0, 1 1 0] }
+color Color { color [1 0 0, 0 1 0] } colorIndex [0 1 0 -1 1 1 0]
+texCoord TextureCoordinate { point [0 0, 1 0, 0 1, 1 1] } coordIndex [0 1 2 -1 1 3 2] } } ] }
+Switch { whichChoice 0 choice USE T } LOD { level [USE S] } ROUTE a.b TO c.d
+""",
+}
 PIECES = [
     *"\n\t\r\0,;:\"'{}[]<>&#-.=/\\09é²٣",
     *("", "nan", "inf", "1e999", "1e-320", "-1", "300", "9" * 400, "null", "true", "[]", "{}"),
@@ -37,6 +72,7 @@ SAMPLES = [
     *(("rhubarb", extension) for extension in (".json", ".xml", ".tsv", ".dat")),
     ("mimika", ".mimika"),
     ("textgrid", ".TextGrid"),
+    ("fap", ".fap"),
     ("macro", ".macro"),
     ("sigml", ".sigml"),
 ]
@@ -68,6 +104,12 @@ def damaged(data, chance):
     return b"".join(parts)
 
 
+def counting():
+    stop, rounds = time.process_time() + float(os.getenv("FUZZ_SECONDS", "0")), 0
+    while rounds < ROUNDS or time.process_time() < stop:
+        yield (rounds := rounds + 1)
+
+
 def damage_inside(path, chance):
     """Past the zip's checksums, which would catch most damage from outside."""
     with zipfile.ZipFile(path) as archive:
@@ -90,9 +132,8 @@ def test_a_damaged_file(format, extension, said, tmp_path):
     else:
         said.save(path, format=format, fps=4)
     sample, chance = path.read_bytes(), random.Random(0)
-    stop, results, rounds = time.process_time() + float(os.getenv("FUZZ_SECONDS", "0")), 0, 0
-    while rounds < ROUNDS or time.process_time() < stop:
-        rounds += 1
+    results = 0
+    for rounds in counting():
         inside = format == "mimika" and rounds % 2
         path.write_bytes(sample if inside else damaged(sample, chance))
         if inside:
@@ -107,3 +148,24 @@ def test_a_damaged_file(format, extension, said, tmp_path):
             results += 1
     print(f"{format} {extension}: {rounds} files, {results} read")
     assert results < rounds
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("name", MODELS)
+def test_a_damaged_model(name, tmp_path):
+    for each, text in MODELS.items():
+        (tmp_path / each).write_text(text)
+    Image.new("RGB", (2, 2)).save(tmp_path / "t.png")
+    reader, model = (vrml, name) if name == "a.wrl" else (obj, "a.obj")
+    chance, results = random.Random(0), []
+    for _ in counting():
+        (tmp_path / name).write_bytes(damaged(MODELS[name].encode(), chance))
+        try:
+            meshes, _ = reader.read_meshes(tmp_path / model)
+        except mimika.MimikaError as error:
+            assert re.fullmatch(r".*, line \d+: .*", str(error))
+            results.append(False)
+        else:
+            assert all(np.isfinite(mesh.vertices[mesh.triangles]).all() for mesh in meshes)
+            results.append(True)
+    assert any(results) > all(results)

@@ -68,10 +68,40 @@ def test_a_mesh_with_points_speaks_and_emotes(write, tmp_path):
 def test_points_by_place_find_the_right_lip_however_the_table_is_saved(tmp_path):
     path = write_obj(tmp_path)
     rows = [f" {n} ;{x};{y};{depth(x):.3f}".replace(".", ",") for n, (x, y) in PLACES.items()]
-    text = "\r\n".join(["sep=;", "Point;X;Y;Z", ";;;", *rows])
+    text = "\r\n".join(["sep=;", "My points, 2026", "Point;X;Y;Z", ";;;", *rows]).replace("-", "−")
     (tmp_path / "mask.points.csv").write_text(text, encoding="utf-16")
     points = find_head(path).points
     assert {name: points[name] for name in PLACES} == mask()[2]
+
+
+def test_a_table_takes_decimal_vertices_but_no_doubtful_cell(tmp_path):
+    path, table = write_obj(tmp_path), tmp_path / "mask.points.csv"
+    whole = table.read_text()
+    table.write_text(whole.replace(",\n", ".0,\n"))
+    assert find_head(path).points.items() >= mask()[2].items()
+    for row, message in (("#REF!,7", "not an MPEG-4 feature"), ("9.3,1.000", "in plain digits")):
+        table.write_text(f"{whole}{row}\n")
+        with pytest.raises(MimikaError, match=rf"line {len(PLACES) + 2}: .*{message}"):
+            find_head(path)
+
+
+@pytest.mark.parametrize("name", ["2.1", "3.1", "8.1", "9.1", "10.1"])
+def test_a_number_that_a_spreadsheet_cut_short_is_told(name, tmp_path, recwarn):
+    """The mask is bent so that it has the points of the default head."""
+    ours, path, points = load_head("woman"), write_obj(tmp_path), mask()[2]
+    usual = {n: (ours.rest[v] - ours.rest[ours.points["2.2"]]) / 10 for n, v in ours.points.items()}
+    points = {n: v for n, v in points.items() if n != f"{name}0"} | {name: points.get(name, 0)}
+    lines = path.read_text().split("\n")
+    for meant in (name, f"{name}0"):
+        for point, place in ((name, meant), ("3.5", "3.5"), ("3.6", "3.6")):
+            lines[points[point]] = "v {} {} {}".format(*usual[place])
+        path.write_text("\n".join(lines))
+        rows = (f"{point},{vertex}\n" for point, vertex in points.items())
+        (tmp_path / "mask.points.csv").write_text("point,vertex\n" + "".join(rows))
+        with contextlib.suppress(MimikaError):
+            find_head(path)
+        told = [f"cut {name}0 short" in str(note.message) for note in recwarn]
+        assert any(told) == (meant != name)
 
 
 def test_a_head_lists_what_it_lacks(tmp_path):
@@ -239,6 +269,16 @@ def test_inspect_finds_small_zones_and_mends_them(tmp_path):
     assert {fault["point"] for fault in found} == {*LOWER, "8.2", "4.1"}
     assert all(fault["radii"] for fault in found)
     assert faults(tmp_path / "mended.fdp", "-o", tmp_path / "b.json") == []
+
+
+def test_an_export_replaces_no_file_but_the_one_that_is_named(tmp_path, capsys):
+    source, theirs = write_obj(tmp_path), write_fdp(tmp_path)
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    assert main(["inspect", str(source), "-o", str(theirs)]) == 2
+    assert "mask.wrl', which is another file" in capsys.readouterr().err
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+    for _ in range(2):
+        assert main(["inspect", str(source), "-o", str(tmp_path / "new.fdp")]) == 0
 
 
 def test_inspect_finds_sewn_lips(tmp_path):

@@ -321,5 +321,5 @@ def test_every_output_takes_a_script_or_says_why_not(page, capsys, source, said)
     capsys.readouterr()
     for output, reason in (("out.wav", "the source has no sound"), ("out.sigml", "writes only")):
         assert main(["convert", source, "-o", output]) == 2
-        (line,) = capsys.readouterr().err.splitlines()
+        *_, line = capsys.readouterr().err.splitlines()
         assert reason in line

@@ -18,8 +18,8 @@ from mimika.face.fap_playing import EMOTIONS, FULL, VISEMES, Stream, play
 from mimika.face.fap_shapes import shown_faps
 from mimika.formats.heads import find_head
 from mimika.formats.options import DEFAULT_FPS, RATES, Take
-from mimika.formats.reading import Reading
-from mimika.formats.text import read_text
+from mimika.formats.reading import Reading, naming
+from mimika.formats.text import numeral, read_text
 from mimika.motion.faps import FAP_COUNT, has_faps
 from mimika.speech.timeline import Speech
 
@@ -52,10 +52,8 @@ def write(take: Take, path: Path) -> None:
 
 def read(path: Path) -> Reading:
     text = read_text(path, lenient=True)
-    try:
+    with naming(path):
         stream, left_out = parse(text)
-    except MimikaError as error:
-        raise MimikaError(f"{path}, {error}") from None
     motion = play(stream)
     speech = Speech((), (), len(motion) / motion.fps)
     return Reading(speech, motion, unplayed=left_out, alive=True)
@@ -113,7 +111,7 @@ def _lines(text: str) -> Iterator[_Line]:
 def _header(line: int, text: str) -> tuple[float, int]:
     """The rate and the count of frames. The name before them may hold spaces, or be absent."""
     try:
-        version, *_, rate, count = text.replace(",", ".").split()
+        version, *_, rate, count = numeral(text).split()
         float(version)
         fps, frames = float(rate), int(count)
     except ValueError:
@@ -126,7 +124,7 @@ def _header(line: int, text: str) -> tuple[float, int]:
 
 def _numbers(line: int, text: str) -> Floats:
     try:
-        return np.array(text.partition("#")[0].replace(",", ".").split(), float)
+        return np.array(numeral(text.partition("#")[0]).split(), float)
     except ValueError:
         raise MimikaError(f"line {line}: expected numbers, and found {text[:40]!r}") from None
 

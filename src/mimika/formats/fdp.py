@@ -4,8 +4,7 @@ Its lists of vertices and its weights are for Xface. Mimika lays its own zones, 
 radii from the attributes `radii` and `distance`, which Xface ignores.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
@@ -21,6 +20,7 @@ from mimika.face.own import part_of
 from mimika.face.pointed import Model, pointed
 from mimika.formats.folder import beside
 from mimika.formats.points import find_mesh, find_vertex, parse_zone, point_name
+from mimika.formats.reading import naming
 from mimika.formats.text import read_text
 from mimika.formats.xml_parser import strict_parser
 
@@ -49,12 +49,8 @@ class Fdp:
     root: Element = field(default_factory=lambda: Element("xfdp"))
     lines: dict[Element, int] = field(default_factory=dict)
 
-    @contextmanager
-    def blaming(self, element: Element) -> Iterator[None]:
-        try:
-            yield
-        except MimikaError as error:
-            raise MimikaError(f"{self.path}, line {self.lines[element]}: {error}") from None
+    def blaming(self, element: Element) -> AbstractContextManager[None]:
+        return naming(f"{self.path}, line {self.lines[element]}", ": ")
 
     @property
     def regions(self) -> list[Element]:
@@ -148,10 +144,8 @@ def _upside_down(meshes: list[Mesh], points: dict[str, Point]) -> bool:
 
 def read_head(path: Path) -> Head:
     model, files = read_fdp(path).model()
-    try:
+    with naming(path, ": "):
         return replace(pointed(model), files=tuple(files))
-    except MimikaError as error:
-        raise MimikaError(f"{path}: {error}") from None
 
 
 def read_fdp(path: Path) -> Fdp:

@@ -89,18 +89,13 @@ class Inspection:
 
 
 def _not_over_others(files: dict[Path, bytes], output: Path) -> dict[Path, bytes]:
-    """The files that need writing. Those beside a new output may not replace what is there."""
-    fresh = {}
-    for path, content in files.items():
-        if path != output and os.path.isfile(path):  # noqa: PTH113 (it takes any name)
-            if path.read_bytes() == content:
-                continue
-            if not output.exists():
-                raise MimikaError(
-                    f"cannot write '{output}': it needs '{path}', which is another file"
-                )
-        fresh[path] = content
-    return fresh
+    """The files that need writing. The user named only `output`, so only that may be replaced."""
+    there = [p for p in files if p != output and os.path.isfile(p)]  # noqa: PTH113 (any name)
+    for path in there:
+        if path.read_bytes() != files[path]:
+            reason = f"it needs '{path}', which is another file; move that, or use another folder"
+            raise MimikaError(f"cannot write '{output}': {reason}")
+    return {path: content for path, content in files.items() if path not in there}
 
 
 def check_reports(paths: Sequence[Path], inputs: Sequence[Path]) -> None:

@@ -1,11 +1,9 @@
 """Weights as CSV: Live Link Face's columns, or a time in seconds and the names of visemes."""
 
-import csv
 import re
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +11,10 @@ import numpy as np
 from mimika.arrays import Floats
 from mimika.errors import MimikaError
 from mimika.face.arkit import ARKIT, SIDES
-from mimika.formats import tracks
+from mimika.formats import table, tracks
 from mimika.formats.options import DEFAULT_FPS, Take
-from mimika.formats.reading import MAX_FRAMES, NOTE, Reading, naming
-from mimika.formats.text import read_text
+from mimika.formats.reading import Reading, at_line, naming
+from mimika.formats.text import numeral, read_text
 from mimika.motion.curves import Motion
 
 TIMECODE_RATE = 60
@@ -35,8 +33,6 @@ _TIMECODE = re.compile(
     r"(\d\d?):([0-5]?\d):([0-5]?\d)[:;]((?:1[01]|0?\d)?\d(?:[.,]\d{1,9})?)", re.ASCII
 )
 _DAY = 24 * 3600
-_HEADER_WITHIN = 50  # lines
-_LONGEST_HEADER = 10_000  # characters
 
 
 def write(take: Take, path: Path) -> None:
@@ -86,14 +82,16 @@ def read(path: Path) -> Reading:
 
 
 def parse(text: str) -> Reading:
-    rows = _rows(text)
-    line, header = next(rows)
+    rows = table.rows(text, _is_header)
+    line, header = next(rows, (1, []))
+    if not _is_header(header):
+        raise MimikaError(
+            "line 1: there is no header with Timecode or Time, and names of ARKit, Oculus or VRM"
+        )
     clock = next(i for i, name in enumerate(header) if tracks.plain(name) in _TIMES)
     header[clock] = ""
-    try:
+    with at_line(line):
         columns, unplayed = tracks.choose_columns(header)
-    except MimikaError as error:
-        raise MimikaError(f"line {line}: {error}") from None
 
     needed = max(clock, *columns.values()) + 1
     lines, stamps, numbers = [], [], array("d")
@@ -117,38 +115,13 @@ def parse(text: str) -> Reading:
     return tracks.reading_of(weights, unplayed)
 
 
-def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
-    """The header and each row under it, with its line. Titles, notes and empty rows are passed."""
-    lines = text.split("\n", MAX_FRAMES + _HEADER_WITHIN)
-    if "\n" in lines[-1]:
-        raise MimikaError(f"line {len(lines)}: there are over {MAX_FRAMES:,} rows")
-    start, delimiter = _find_header(lines)
-    reader = csv.reader(islice(lines, start, None), delimiter=delimiter, skipinitialspace=True)
-    try:
-        for row in reader:
-            if any(map(str.strip, row)) and not NOTE.match(row[0]):
-                yield start + reader.line_num, row
-    except csv.Error as error:
-        raise MimikaError(f"line {start + reader.line_num}: {error}") from None
-
-
-def _find_header(lines: Sequence[str]) -> tuple[int, str]:
-    for index, line in enumerate(lines[:_HEADER_WITHIN]):
-        for delimiter in ",;\t|":
-            names = next(
-                csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter, skipinitialspace=True), []
-            )
-            timed = any(tracks.plain(name) in _TIMES for name in names)
-            if timed and any(map(tracks.is_known, names)) and not NOTE.match(names[0]):
-                return index, delimiter
-    raise MimikaError(
-        "line 1: there is no header with Timecode or Time, and names of ARKit, Oculus or VRM"
-    )
+def _is_header(names: Sequence[str]) -> bool:
+    return any(tracks.plain(name) in _TIMES for name in names) and any(map(tracks.is_known, names))
 
 
 def _number(cell: str, name: str, line: int) -> float:
     try:
-        return float(cell.replace(",", ".").replace("−", "-"))
+        return float(numeral(cell))
     except ValueError:
         raise MimikaError(f"line {line}: {name} needs a number, not {cell[:40]!r}") from None
 

@@ -14,7 +14,7 @@ from mimika.face.head import Head
 from mimika.face.mesh import MAX_MESHES, MAX_VERTICES, SKIN, Mesh, fan
 from mimika.formats.folder import MissingFileError, Textures, beside
 from mimika.formats.points import pointed_head
-from mimika.formats.text import read_text
+from mimika.formats.text import numeral, read_text
 
 _MAP_OPTIONS = re.compile(r"(?:-[a-z]++(?:\s++(?:[-+.\d]++|on|off)(?=\s))*+\s++)*+")
 
@@ -26,9 +26,7 @@ class _Material:
 
 
 def read_head(path: Path) -> Head:
-    meshes, files = read_meshes(path)
-    head = pointed_head(meshes, path)
-    return replace(head, files=(*head.files, *files))
+    return pointed_head(path, *read_meshes(path))
 
 
 def read_meshes(path: Path) -> tuple[list[Mesh], list[Path]]:
@@ -98,7 +96,7 @@ def _statements(path: Path) -> Iterator[tuple[int, str, str]]:
 
 def _numbers(text: str, least: int) -> list[float]:
     try:
-        numbers = [float(word) for word in text.replace(",", ".").split()]
+        numbers = [float(word) for word in numeral(text).split()]
         if len(numbers) >= least and all(abs(number) < 1e30 for number in numbers):
             return numbers
     except ValueError:

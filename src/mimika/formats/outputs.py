@@ -58,6 +58,9 @@ def _check_writable(path: Path, inputs: Sequence[Path]) -> None:
     try:
         target.stat()
     except FileNotFoundError:
+        # An avatar takes the tables that lie beside it, so their names are not free.
+        if target in (_real(source) for source in inputs if "\0" not in str(source)):
+            raise OSError("it would be read as an input") from None
         return
     if not target.is_file():
         raise OSError("it is a folder or a device")

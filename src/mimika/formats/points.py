@@ -1,26 +1,30 @@
 """The feature points of an OBJ, VRML or glTF head, in a table beside it: `NAME.points.csv`."""
 
-import csv
 import re
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from mimika.arrays import Floats
-from mimika.errors import MimikaError
+from mimika.errors import MimikaError, UnplayedWarning
 from mimika.face.fap_zones import SLITS
-from mimika.face.head import Head
+from mimika.face.head import HEADS, Head, load_head
 from mimika.face.mesh import Mesh, Point
 from mimika.face.mpeg4 import POINTS
+from mimika.face.own import FRAMING
 from mimika.face.pointed import NEEDED, Model, pointed
 from mimika.face.zones import Zone
+from mimika.formats import table
 from mimika.formats.folder import MissingFileError, beside
-from mimika.formats.text import read_text
+from mimika.formats.reading import at_line, naming
+from mimika.formats.text import numeral, read_text
 
 SUFFIX = ".points.csv"
 COLUMNS = "point, and either vertex or x, y and z"
+_CUT_SHORT = "a spreadsheet may have cut {}0 short, so keep that column as text"
 HAIR = 1e-3
 """A share of an edge's length, by which vertices at one place are told apart."""
 
@@ -32,50 +36,58 @@ def points_file(model: Path) -> Path | None:
         return None
 
 
-def pointed_head(meshes: Sequence[Mesh], model: Path) -> Head:
-    """The head of a model's meshes and the table beside it."""
-    table = points_file(model)
-    if table is None:
+def pointed_head(model: Path, meshes: Sequence[Mesh], files: Iterable[Path]) -> Head:
+    """The head of a model's meshes and the table beside it. `files` are those that it names."""
+    path = points_file(model)
+    if path is None:
         needed = f"a table of feature points, with the columns {COLUMNS}, for {', '.join(NEEDED)}"
         raise MimikaError(f"{model} needs {model.stem}{SUFFIX} beside it: {needed}")
-    found = read_points(table, meshes)
-    try:
-        return replace(pointed(found), files=(table,))
-    except MimikaError as error:
-        raise MimikaError(f"{table}: {error}") from None
+    found = read_points(path, meshes)
+    for name in _cut_short(found):
+        note = f"{path}: {name} lies where {name}0 should; {_CUT_SHORT.format(name)}"
+        warnings.warn(note, UnplayedWarning, stacklevel=1)
+    with naming(path, ": "):
+        return replace(pointed(found), files=(path, *files))
+
+
+def _cut_short(model: Model) -> Iterator[str]:
+    """The points such as 3.1 that are nearer to where the default head has 3.10 than 3.1."""
+    head = load_head(HEADS[0])
+    at = {name: model.meshes[mesh].vertices[i] for name, (mesh, i) in model.points.items()}
+    usual = {name: head.rest[vertex] for name, vertex in head.points.items()}
+    if not at.keys() >= set(FRAMING):
+        return
+    scale = np.linalg.norm(at["3.5"] - at["2.2"]) / np.linalg.norm(usual["3.5"] - usual["2.2"])
+    for name in (name for name in at if f"{name}0" in POINTS and f"{name}0" not in at):
+        places = at["2.2"] + scale * (np.array([usual[name], usual[f"{name}0"]]) - usual["2.2"])
+        if np.linalg.norm(places - at[name], axis=1).argmin():
+            yield name
 
 
 def read_points(path: Path, meshes: Sequence[Mesh]) -> Model:
-    lines = read_text(path).split("\n")
-    first = next((line for line in lines if "point" in line.lower()), "")
-    rows = csv.reader(lines, delimiter=max(",;\t", key=first.count), skipinitialspace=True)
-    header: list[str] = []
+    rows = table.rows(read_text(path), _is_header)
     points: dict[str, Point] = {}
     zones: dict[str, Zone] = {}
-    try:
-        for row in rows:
-            cells = [cell.strip() for cell in row]
-            if not any(cells) or cells[0].lower().startswith(("#", "sep=")):
-                continue
-            if not header:
-                header = [cell.lower() for cell in cells]
-                if "point" not in header or not ("vertex" in header or {*"xyz"} <= {*header}):
-                    raise MimikaError(f"the first row must name the columns {COLUMNS}")
-                continue
-            if any(cells[len(header) :]):
-                raise MimikaError("the row has more cells than there are columns")
-            given = {column: cell for column, cell in zip(header, cells, strict=False) if cell}
-            name = point_name(given.get("point", "").replace(",", "."))
-            if name in points:
-                raise MimikaError(
-                    f"{name} is given twice; a spreadsheet may have cut {name}0 short"
-                )
-            points[name] = _point(name, given, meshes)
-            if "radii" in given:
-                zones[name] = parse_zone(given["radii"], given.get("distance", ""))
-    except (MimikaError, csv.Error) as error:
-        raise MimikaError(f"{path}, line {rows.line_num}: {error}") from None
+    with naming(path):
+        line, header = next(rows, (1, []))
+        if not _is_header(header):
+            raise MimikaError(f"line {line}: the first row must name the columns {COLUMNS}")
+        for line, row in rows:
+            with at_line(line):
+                given = table.named(header, row)
+                name = point_name(numeral(given.get("point", "")))
+                if name in points:
+                    cause = f"; {_CUT_SHORT.format(name)}" if f"{name}0" in POINTS else ""
+                    raise MimikaError(f"{name} is given twice{cause}")
+                points[name] = _point(name, given, meshes)
+                if "radii" in given:
+                    zones[name] = parse_zone(given["radii"], given.get("distance", ""))
     return Model(meshes, points, zones=zones)
+
+
+def _is_header(row: Sequence[str]) -> bool:
+    names = set(table.columns(row))
+    return names >= {"point", "vertex"} or names >= {"point", *"xyz"}
 
 
 def point_name(text: str) -> str:
@@ -87,7 +99,7 @@ def point_name(text: str) -> str:
 def parse_numbers(text: str) -> Floats:
     """Numbers between spaces, each with a decimal point or comma."""
     try:
-        numbers = np.array(text.replace(",", ".").split(), float)
+        numbers = np.array(numeral(text).split(), float)
         if np.all(np.abs(numbers) < 1e30):
             return numbers
     except ValueError:
@@ -114,7 +126,11 @@ def find_mesh(name: str, meshes: Sequence[Mesh]) -> int:
 
 def find_vertex(text: str, mesh: int | None, meshes: Sequence[Mesh]) -> Point:
     """A vertex by its number from 0: within a mesh, or else in the whole file."""
-    number = int(text) if re.fullmatch(r"[0-9]{1,9}", text.strip()) else -1
+    # A column with empty cells is often saved as decimals. "1.000" may be a thousand.
+    whole = re.fullmatch(r"([0-9]{1,9})(?:[.,]0)?", text.strip())
+    if not whole:
+        raise MimikaError(f"a vertex is a whole number in plain digits, not {text[:20]!r}")
+    number = int(whole[1])
     start = 0
     for index in range(len(meshes)) if mesh is None else (mesh,):
         count, own = len(meshes[index].vertices), meshes[index].numbers

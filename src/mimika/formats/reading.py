@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
@@ -44,9 +44,14 @@ def check_script_fps(fps: float) -> None:
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
+def naming(place: Path | str, joint: str = ", ") -> Iterator[None]:
     """Put a file's name before the line that a fault names."""
     try:
         yield
     except MimikaError as error:
-        raise MimikaError(f"{path}, {error}") from None
+        raise MimikaError(f"{place}{joint}{error}") from None
+
+
+def at_line(line: int) -> AbstractContextManager[None]:
+    """Put a line before a fault."""
+    return naming(f"line {line}", ": ")

@@ -18,13 +18,23 @@ def read_text(path: Path, *, lenient: bool = False) -> str:
     """
     try:
         with Path(path).open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise MimikaError(f"{path} is larger than {MAX_BYTES // 10**6} MB")
-        text = data.decode(json.detect_encoding(data), "replace" if lenient else "strict")
+            return decode(file.read(MAX_BYTES + 1), path, lenient=lenient)
     except OSError as error:
         raise MimikaError(f"cannot read {path}: {error.strerror}") from None
+
+
+def decode(data: bytes, path: Path, *, lenient: bool) -> str:
+    """As `read_text`, for bytes that came from `path`."""
+    if len(data) > MAX_BYTES:
+        raise MimikaError(f"{path} is larger than {MAX_BYTES // 10**6} MB")
+    try:
+        text = data.decode(json.detect_encoding(data), "replace" if lenient else "strict")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise MimikaError(f"{path}, line {line}: not Unicode text; save it as UTF-8") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def numeral(text: str) -> str:
+    """Numbers as `float` takes them, from a text with decimal commas or typeset minus signs."""
+    return text.replace(",", ".").replace("−", "-")

@@ -8,7 +8,7 @@ import gzip
 import re
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NoReturn
 
@@ -21,7 +21,7 @@ from mimika.face.head import Head
 from mimika.face.mesh import MAX_MESHES, MAX_VERTICES, Mesh, fan
 from mimika.formats.folder import Textures, beside
 from mimika.formats.points import pointed_head
-from mimika.formats.text import MAX_BYTES
+from mimika.formats.text import MAX_BYTES, decode
 
 HEADER = "#VRML V2.0 utf8"
 MAX_DEPTH = 64
@@ -60,9 +60,7 @@ class _Node:
 
 
 def read_head(path: Path) -> Head:
-    meshes, files = read_meshes(path)
-    head = pointed_head(meshes, path)
-    return replace(head, files=(*head.files, *files))
+    return pointed_head(path, *read_meshes(path))
 
 
 def read_meshes(path: Path) -> tuple[list[Mesh], list[Path]]:
@@ -84,10 +82,7 @@ def _text(path: Path) -> str:
             data = (gzip.GzipFile(fileobj=file) if packed else file).read(MAX_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
         raise MimikaError(f"cannot read {path}: {error}") from None
-    if len(data) > MAX_BYTES:
-        raise MimikaError(f"{path} is larger than {MAX_BYTES // 10**6} MB")
-    code = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    text = data.decode(code, errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+    text = decode(data, path, lenient=True)
     if not re.match(r"\s*#VRML\s+V2\.0", text, re.IGNORECASE):
         raise MimikaError(f"{path}, line 1: VRML97 begins with {HEADER}")
     return text
@@ -274,10 +269,8 @@ class _Scene:
         uv = texture = None
         places = self._rows(faces.node("texCoord"), "point", 2)
         if len(places) and (urls := look.node("texture").words("url")):
-            uv = places[self._look_up(faces, "texCoordIndex", len(places), corners)] * [1, -1] + [
-                0,
-                1,
-            ]
+            uv = places[self._look_up(faces, "texCoordIndex", len(places), corners)]
+            uv = uv * [1, -1] + [0, 1]
             self.files.append(
                 beside(self.path, urls[0].strip('"').replace("\\\\", "\\"), self._line(look))
             )

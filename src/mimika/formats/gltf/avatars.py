@@ -49,8 +49,8 @@ class _Face(NamedTuple):
 def read_head(path: Path) -> Head:
     document = Document(path)
     if points_file(path):
-        head = pointed_head(read_meshes(document, Nodes(document), {}), path)
-        return replace(head, files=(*head.files, *document.files))
+        meshes = read_meshes(document, Nodes(document), {})
+        return pointed_head(path, meshes, document.files)
 
     rig = read_rig(document)
     face = _find_face(document, rig, turned=False)

@@ -1,7 +1,7 @@
 """Which morph targets of a glTF file play each name of ARKit, Oculus and VRM."""
 
-import csv
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,13 +12,15 @@ import numpy as np
 from mimika.arrays import Floats
 from mimika.errors import MimikaError, nearest
 from mimika.face.vocabularies import ARKIT, OCULUS, VRM
+from mimika.formats import table
 from mimika.formats.folder import MissingFileError, beside
 from mimika.formats.gltf import schema
 from mimika.formats.gltf.document import Document
-from mimika.formats.text import read_text
+from mimika.formats.reading import at_line, naming
+from mimika.formats.text import numeral, read_text
 
 NAMES = (*ARKIT, *OCULUS, *VRM)
-_COLUMNS = ("name", "target", "weight")
+_COLUMNS: Sequence[str] = ("name", "target", "weight")
 """Of a name map that has no header."""
 MAX_SHARE = 10
 MAX_BINDS = 5000
@@ -194,38 +196,42 @@ def _read_names(document: Document, targets: Rig) -> Iterator[tuple[str, list[Bi
     except MissingFileError:
         return
     document.files[path] = memoryview(b"")
-    alike = {name.strip().casefold(): binds for name, binds in targets.items()} | targets
-    columns, total = list(_COLUMNS), 0
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        separator = next((each for each in "\t;" if each in line), ",")
-        try:
-            cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator), ())]
-            if not any(cells) or cells[0].lower().startswith(("#", "sep=")):
+    alike = {_folded(name): binds for name, binds in targets.items()} | targets
+    text, header, total = read_text(path), _COLUMNS, 0
+    with naming(path):
+        for line, row in table.rows(text, _is_header):
+            if _is_header(row):
+                header = row
                 continue
-            if {"name", "target"} <= set(keys := [_key(cell) for cell in cells]):
-                columns = keys
-                continue
-            row = dict(zip(columns, cells, strict=False))
-            name, target, weight = (row.get(column, "") for column in _COLUMNS)
-            if not target or any(cells[len(columns) :]):
-                raise MimikaError("give a name, a target and perhaps a weight, as in aa,Open,1")
-            binds = _row_binds(name, target, weight, alike)
-            if (total := total + len(binds)) > MAX_BINDS:
-                raise MimikaError(f"a name map binds at most {MAX_BINDS:,} targets")
-        except (MimikaError, csv.Error) as error:
-            raise MimikaError(f"{path}, line {number}: {error}") from None
-        yield name, binds
+            with at_line(line):
+                given = table.named(header, row)
+                name, target, weight = (given.get(column, "") for column in _COLUMNS)
+                if not target:
+                    raise MimikaError("give a name, a target and perhaps a weight, as in aa,Open,1")
+                binds = _row_binds(name, target, weight, alike)
+                if (total := total + len(binds)) > MAX_BINDS:
+                    raise MimikaError(f"a name map binds at most {MAX_BINDS:,} targets")
+            yield name, binds
+
+
+def _is_header(row: Sequence[str]) -> bool:
+    return {"name", "target"} <= set(table.columns(row))
+
+
+def _folded(target: str) -> str:
+    """A name, however its case and its accents were typed."""
+    return unicodedata.normalize("NFKC", target).strip().casefold()
 
 
 def _row_binds(name: str, target: str, weight: str, targets: Rig) -> list[Bind]:
     if _key(name) not in _SPELLINGS | _SIDELESS:
         hint = f"did you mean {nearest(name, NAMES)}?"
         raise MimikaError(f"{name[:50]!r} is no name of ARKit, Oculus or VRM; {hint}")
-    if not (binds := targets.get(target) or targets.get(target.casefold())):
+    if not (binds := targets.get(target) or targets.get(_folded(target))):
         hint = f"; did you mean {nearest(target, reversed(targets))!r}?" if targets else ""
         raise MimikaError(f"the model has no morph target {target[:50]!r}{hint}")
     with suppress(ValueError):
-        if abs(share := float(weight.replace(",", ".") or 1)) <= MAX_SHARE:
+        if abs(share := float(numeral(weight) or 1)) <= MAX_SHARE:
             return _scaled(binds, share)
     limits = f"from -{MAX_SHARE} to {MAX_SHARE}"
     raise MimikaError(f"the weight must be a number {limits}, not {weight[:20]!r}")

@@ -1,0 +1,53 @@
+"""A table as people save it: with any separator, and with titles, notes and empty rows."""
+
+import csv
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+
+from mimika.errors import MimikaError
+from mimika.formats.reading import MAX_FRAMES, NOTE
+
+_SEPARATORS = "\t;|,"
+_HEADER_WITHIN = 50  # lines
+_LONGEST_HEADER = 10_000  # characters
+
+IsHeader = Callable[[Sequence[str]], bool]
+
+
+def rows(text: str, is_header: IsHeader) -> Iterator[tuple[int, list[str]]]:
+    """The header and each row under it, with its line. With no header, every row."""
+    lines = text.split("\n", MAX_FRAMES + _HEADER_WITHIN)
+    if "\n" in lines[-1]:
+        raise MimikaError(f"line {len(lines)}: there are over {MAX_FRAMES:,} rows")
+    start, separator = _find_header(lines[:_HEADER_WITHIN], is_header)
+    reader = csv.reader(islice(lines, start, None), delimiter=separator, skipinitialspace=True)
+    try:
+        for row in reader:
+            if any(map(str.strip, row)) and not NOTE.match(row[0]):
+                yield start + reader.line_num, row
+    except csv.Error as error:
+        raise MimikaError(f"line {start + reader.line_num}: {error}") from None
+
+
+def named(header: Sequence[str], row: Sequence[str]) -> dict[str, str]:
+    """The cells of a row that are not empty, by their columns' names in lower case."""
+    cells = [cell.strip() for cell in row]
+    if any(cells[len(header) :]):
+        raise MimikaError("the row has more cells than there are columns")
+    return {name: cell for name, cell in zip(columns(header), cells, strict=False) if cell}
+
+
+def columns(header: Sequence[str]) -> list[str]:
+    return [name.strip().lower() for name in header]
+
+
+def _find_header(lines: Sequence[str], is_header: IsHeader) -> tuple[int, str]:
+    for index, line in enumerate(lines):
+        for separator in _SEPARATORS:
+            reader = csv.reader(
+                [line[:_LONGEST_HEADER]], delimiter=separator, skipinitialspace=True
+            )
+            if (names := next(reader, [])) and is_header(names) and not NOTE.match(names[0]):
+                return index, separator
+    first = next((line for line in lines if line.strip() and not NOTE.match(line)), "")
+    return int(first.startswith("sep=")), next((s for s in _SEPARATORS if s in first), ",")
