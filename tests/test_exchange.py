@@ -2,8 +2,6 @@
 
 import csv
 import json
-import re
-import shlex
 import time
 import zipfile
 from dataclasses import replace
@@ -268,12 +266,3 @@ def test_a_take_of_the_app_plays_and_our_header_is_its_own(shared, said):
         assert motion[name[0].lower() + name[1:]] == pytest.approx(wanted, abs=1e-6)
     said.save("x.csv")
     assert Path("x.csv").read_text().split()[0].split(",") == list(rows[0])
-
-
-def test_the_manuals_examples_run():
-    page = (Path(__file__).parents[1] / "docs" / "exchange.md").read_text(encoding="utf-8")
-    commands, python = re.findall(r"^```\w+\n(.*?)^```", page, flags=re.DOTALL | re.MULTILINE)
-    for line in commands.splitlines():
-        assert main([*shlex.split(line)[1:], "--size", "64x64", "--fps", "2"]) == 0
-    exec(python.replace('"visemes.gif"', '"visemes.gif", size="64x64", fps=2'), {})
-    assert {"line.mp4", "visemes.csv", "visemes.gif"} <= {path.name for path in Path().iterdir()}

@@ -1,4 +1,4 @@
-"""The examples in the manual's pages on the two interfaces run as they are printed."""
+"""The manual's examples run as they are printed, and its links lead somewhere."""
 
 import re
 import shlex
@@ -30,14 +30,31 @@ def small_and_elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def test_the_commands_run():
-    for line in examples("command-line.md", "sh")[0].splitlines():
+@pytest.mark.parametrize(
+    "page", ["../README", "command-line", "emotions", "exchange", "marks", "mpeg4", "own-heads"]
+)
+def test_the_commands_run(page):
+    for line in examples(f"{page}.md", "sh")[0].splitlines():
         _, *arguments = shlex.split(line)
         assert main(arguments) == 0, line
         assert Path(arguments[-1]).stat().st_size
 
 
 def test_the_python_runs():
-    for block in examples("python.md", "python"):
+    for block in examples("python.md", "python") + examples("exchange.md", "python"):
         exec(block, {})
-    assert {"bom-dia.mp4", "lesson.fap", "mumble.gif"} <= {path.name for path in Path().iterdir()}
+    assert {"bom-dia.mp4", "lesson.fap", "mumble.gif", "visemes.gif"} <= {
+        path.name for path in Path().iterdir()
+    }
+
+
+@pytest.mark.parametrize(
+    "page", [DOCS.parent / "README.md", *DOCS.glob("*.md")], ids=lambda p: p.name
+)
+def test_links_lead_to_files_and_headings(page):
+    for name, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.is_file()
+        if heading:
+            titles = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), flags=re.MULTILINE)
+            assert heading in {re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles}

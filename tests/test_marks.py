@@ -1,6 +1,5 @@
 """What marks do to the speech and the face, in `say` and in `sync`."""
 
-import shlex
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -9,7 +8,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_manual import examples
 
 import mimika
 from mimika import MimikaError, TranscriptWarning
@@ -219,11 +217,3 @@ def test_a_bad_mark_in_subtitles_gets_the_files_line(tmp_path, capsys, monkeypat
     assert main(["sync", "unread.wav", "--text-file", "x.srt", "-o", "x.fap"]) == 2
     message = "mimika: line 7: unknown element <blnk>: did you mean <blink>?\n"
     assert capsys.readouterr().err == message
-
-
-def test_the_manuals_examples_run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for line in examples("marks.md", "sh")[0].splitlines():
-        _, *arguments = shlex.split(line)
-        assert main([*arguments, "--size", "64x64", "--fps", "1"]) == 0, line
-        assert Path(arguments[-1]).stat().st_size
