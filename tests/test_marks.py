@@ -164,7 +164,7 @@ def test_any_marks_give_orderly_speech_or_one_error(text):
         assert np.isfinite(animation.motion.values).all()
 
 
-@pytest.mark.skipif(not find_spec("piper"), reason="needs mimika[voices]")
+@pytest.mark.skipif(not find_spec("piper"), reason="needs the extra voices")
 def test_marks_work_in_a_natural_voice():
     text = 'My brother <break time="1s"/> bought <emotion name="anger">purple</emotion> balloons.'
     animation = say(text, voice="en_US-john-medium")
