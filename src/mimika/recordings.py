@@ -33,7 +33,6 @@ from mimika.vision.speaker import read_speaker
 from mimika.vision.streaming import Live, streamed
 
 _FILE_NAME = re.compile(r"\S+\.(?:txt|srt|vtt)", re.IGNORECASE)
-_PATH = str | os.PathLike
 _MOST_QUOTED = 12  # words in a warning
 
 
@@ -106,7 +105,8 @@ def sync(
     animation = animate(
         speech, head=head, clarity=clarity, emotion=emotion, seed=seed, still=still, motion=motion
     )
-    files = [Path(each).absolute() for each in (recording, speaker) if isinstance(each, _PATH)]
+    paths = (each for each in (recording, speaker) if isinstance(each, str | os.PathLike))
+    files = [Path(each).absolute() for each in paths]
     files += [Path(text).absolute()] if isinstance(text, os.PathLike) else []
     return replace(
         animation,

@@ -99,7 +99,7 @@ class _Reader:
         return count, pick(accessors, primitive.indices, "accessor").count
 
     def _triangles(self, primitive: schema.Primitive, count: int) -> Integers:
-        order = np.arange(count)
+        order: Integers = np.arange(count)
         if primitive.indices != NONE:
             order = self._document.indices(primitive.indices, "SCALAR", below=count)[:, 0]
         if primitive.mode == FAN:
@@ -133,7 +133,8 @@ class _Reader:
         places = self._places(index, primitive, count, used)
 
         def turned(vectors: Floats) -> Floats:
-            return np.einsum("nij,nj->ni", places[:, :3, :3], vectors)
+            in_world: Floats = np.einsum("nij,nj->ni", places[:, :3, :3], vectors)
+            return in_world
 
         targets = {
             name: turned(np.sum(moves, axis=0)).astype(np.float32)

@@ -1,12 +1,15 @@
 """The head's turn as the rotation of a joint, and back."""
 
+from typing import Final
+
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from mimika.arrays import Floats
 from mimika.motion.curves import Motion
 
-_AXES, _CHANNELS = "YXZ", ("head_yaw", "head_pitch", "head_roll")
+_AXES: Final = "YXZ"
+_CHANNELS = ("head_yaw", "head_pitch", "head_roll")
 """The order of `Head.turned`."""
 _NONE = Rotation.identity()
 

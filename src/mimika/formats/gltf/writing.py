@@ -86,7 +86,7 @@ class Writer:
         self.add("animations", {"name": ANIMATION, "channels": channels, "samplers": samplers})
 
     def save(self, path: Path) -> None:
-        first = next(iter(self.json.get("buffers", ())), {})
+        first: Json = next(iter(self.json.get("buffers", ())), {})
         buffer = {key: value for key, value in first.items() if key != "uri"}
         text = msgspec.json.encode(
             self.json | {"buffers": [buffer | {"byteLength": len(self._binary)}]}
