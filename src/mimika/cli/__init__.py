@@ -34,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # A polite kill then clears away drafts, as Ctrl-C does.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(action="default", category=UserWarning):
             warnings.showwarning = lambda line, *_, **__: print("mimika:", line, file=sys.stderr)
             _run(sys.argv[1:] if argv is None else argv)
     except MimikaError as error:

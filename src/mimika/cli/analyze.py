@@ -6,7 +6,7 @@ It needs the extra 'video'.
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from mimika.cli.watching import add_face_arguments, inputs, told
+from mimika.cli.watching import add_face_arguments, inputs
 from mimika.videos import analyze
 from mimika.vision.report import WRITERS, check_reports
 
@@ -26,5 +26,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     check_reports(args.output, inputs(args))
-    with told():
-        analyze(args.video, face=args.face, neutral=args.neutral).save(*args.output)
+    analyze(args.video, face=args.face, neutral=args.neutral).save(*args.output)

@@ -1,7 +1,6 @@
 """Move the face to a recording, or to a video's sound track, in any language."""
 
 import sys
-import warnings
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from mimika.cli.common import (
     save,
     source_options,
 )
-from mimika.errors import MimikaError, TranscriptWarning
+from mimika.errors import MimikaError
 from mimika.formats.recording import read_stream
 from mimika.recordings import sync
 from mimika.speech.acoustic import RATE
@@ -63,19 +62,16 @@ def run(args: Namespace) -> None:
     check_outputs(
         args, Path("/dev/stdin" if piped else args.recording), args.text_file, args.speaker
     )
-    with warnings.catch_warnings():
-        warnings.simplefilter("always", TranscriptWarning)
-        warnings.showwarning = lambda line, *_, **__: print("mimika:", line, file=sys.stderr)
-        animation = sync(
-            _standard_input(args.rate) if piped else args.recording,
-            text=args.text_file or args.text,
-            lang=args.lang,
-            signing=args.signing,
-            live=args.live,
-            speaker=args.speaker,
-            transcribe=args.whisper or args.transcribe,
-            **source_options(args),
-        )
+    animation = sync(
+        _standard_input(args.rate) if piped else args.recording,
+        text=args.text_file or args.text,
+        lang=args.lang,
+        signing=args.signing,
+        live=args.live,
+        speaker=args.speaker,
+        transcribe=args.whisper or args.transcribe,
+        **source_options(args),
+    )
     save(animation, args)
 
 

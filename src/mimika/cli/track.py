@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mimika.cli.common import add_animation_arguments, check_outputs, save, source_options
-from mimika.cli.watching import add_face_arguments, inputs, told
+from mimika.cli.watching import add_face_arguments, inputs
 from mimika.errors import MimikaError
 from mimika.videos import track
 
@@ -20,5 +20,4 @@ def run(args: Namespace) -> None:
     if idle := options.keys() & {"clarity", "seed", "still"}:
         raise MimikaError(f"a tracked face moves as the person does: leave out --{min(idle)}")
     check_outputs(args, *inputs(args))
-    with told():
-        save(track(args.video, face=args.face, neutral=args.neutral, **options), args)
+    save(track(args.video, face=args.face, neutral=args.neutral, **options), args)

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from mimika.cli.watching import add_face_arguments, told
+from mimika.cli.watching import add_face_arguments
 from mimika.errors import MimikaError
 from mimika.speakers import reading_script, train
 
@@ -32,8 +32,7 @@ def run(args: Namespace) -> None:
         return
     if not (args.videos and args.output):
         raise MimikaError("give the videos and the model to write: mimika train VIDEO... -o MODEL")
-    with told():
-        print(_describe(train(*args.videos, output=args.output, face=args.face)))
+    print(_describe(train(*args.videos, output=args.output, face=args.face)))
 
 
 def _describe(report: Mapping[str, Any]) -> str:
