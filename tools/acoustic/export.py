@@ -43,7 +43,7 @@ OPSET = 17
 # counts as no contact and the second as a whole one.
 CONTACT = (0.1, 0.5)
 # The logits of `Network.moving` between which the face goes from exact rest to its full pose.
-MOVING = (-0.5, 1.0)
+MOVING = (0.5, 1.5)
 
 
 class Ear(nn.Module):
