@@ -1,6 +1,6 @@
 """Measure `mimika sync` on real speech. Prints the tables of docs/recordings.md.
 
-    python benchmarks/recordings.py lips|mismatches|speed|memory FOLDER [--peers PYTHON]
+    python benchmarks/recordings.py lips|edges|mismatches|speed|memory FOLDER [--peers PYTHON]
 
 FOLDER holds clips of the GRID corpus with their tracked lips and `judge.py`. `speed` also times
 pocketsphinx and pylipsync, which PYTHON must have. `speed` and `memory` need Linux.
@@ -109,7 +109,7 @@ def spoilt(clips: list, index: int, how: str) -> tuple[int, np.ndarray]:
         )
         level = spoken_part(clips[index]).std() * 10 ** (-BABBLE_DB / 20)
         samples = samples + babble * level / babble.std()
-    gain = {"40 dB quieter": 0.01, "clipped by 20 dB": 10}.get(how, 1)
+    gain = 10 if how == "clipped by 20 dB" else 1
     samples = np.clip(samples / np.abs(samples).max() * gain, -1, 1)
     return rate, np.rint(samples * (2**15 - 1)).astype(np.int16)
 
@@ -117,7 +117,7 @@ def spoilt(clips: list, index: int, how: str) -> tuple[int, np.ndarray]:
 def lips(judge, clips: list, folder: Path, args: argparse.Namespace) -> None:
     heading("way", "sound", "opening_r", "width_r", "words_read", "closures", "false_closures")
     sets = {"as recorded": clips}
-    for how in ("telephone band", "babble at 10 dB", "40 dB quieter", "clipped by 20 dB"):
+    for how in ("telephone band", "babble at 10 dB", "clipped by 20 dB"):
         sets[how] = [replace(c, audio=folder / f"{how} {i}.wav") for i, c in enumerate(clips)]
         for index, clip in enumerate(sets[how]):
             wavfile.write(clip.audio, *spoilt(clips, index, how))
@@ -126,6 +126,8 @@ def lips(judge, clips: list, folder: Path, args: argparse.Namespace) -> None:
             figures = judge.score(own, judge.animate(own, mode))
             row(f"`{mode}`", how, *(f"{figure:.3f}" for figure in figures.values()))
 
+
+def edges(judge, clips: list, folder: Path, args: argparse.Namespace) -> None:
     errors = []
     for clip in clips:
         found = mimika.sync(clip.audio, text=" ".join(words_of(judge, clip))).speech.words
@@ -135,7 +137,16 @@ def lips(judge, clips: list, folder: Path, args: argparse.Namespace) -> None:
         pairs = zip(found, clip.words, strict=True)
         errors += [(word.start - start, word.end - end) for word, (_, start, end) in pairs]
     near = np.mean(np.abs(errors).round(6) <= NEAR)
-    print(f"\n{near:.1%} of {np.size(errors)} word edges are within {NEAR * 1000:g} ms")
+    print(f"{near:.1%} of {np.size(errors)} word edges are within {NEAR * 1000:g} ms")
+
+    # The clips' phones are PocketSphinx's. Any of their edges may stand for the word's.
+    gaps = [
+        min(abs(edge - time) for _, *times in clip.phones for time in times)
+        for clip in clips
+        for _, *own in clip.words
+        for edge in own
+    ]
+    print(f"{np.mean(np.round(gaps, 6) <= NEAR):.1%} have an edge of PocketSphinx's phones so near")
 
 
 def mismatches(judge, clips: list, folder: Path, args: argparse.Namespace) -> None:
@@ -235,7 +246,7 @@ def memory(judge, clips: list, folder: Path, args: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (lips, mismatches, speed, memory)}
+    tables = {table.__name__: table for table in (lips, edges, mismatches, speed, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     parser.add_argument("folder", type=Path)

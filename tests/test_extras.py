@@ -16,7 +16,9 @@ from mimika.speech.timeline import Sound
 VOICE = "en_US-john-medium"
 TEXT = "My brother bought 25 purple balloons at the market."
 
-transcribe = pytest.mark.skipif(not find_spec("faster_whisper"), reason="needs the extra transcribe")
+transcribe = pytest.mark.skipif(
+    not find_spec("faster_whisper"), reason="needs the extra transcribe"
+)
 voices = pytest.mark.skipif(not find_spec("piper"), reason="needs the extra voices")
 pytestmark = pytest.mark.filterwarnings("ignore::mimika.TranscriptWarning")
 

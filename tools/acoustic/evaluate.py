@@ -12,7 +12,6 @@ from mimika.speech.recognition import hear
 from mimika.speech.timeline import Sound
 
 from .corpora import Clip, decode
-from .labels import poses
 from .network import CHANNELS
 
 LIPS_SHUT = [CLASSES.index(ipa) for ipa in "pbm"]
@@ -47,21 +46,13 @@ def live_poses(samples: np.ndarray) -> np.ndarray:
 
 
 def score(clips: list[Clip]) -> list[str]:
-    recording, live, right, jaws = np.zeros(3), np.zeros(3), [], []
+    recording, live = np.zeros(3), np.zeros(3)
     for clip in clips:
         heard, moved = heard_classes(clip.samples), live_poses(clip.samples)
         true = spans(np.isin(clip.classes, LIPS_SHUT), FRAME)
         recording += matches(true, spans(np.isin(heard, LIPS_SHUT), FRAME))
         live += matches(true, spans(moved[:, CHANNELS.index("lips_close")] == 1, 1 / Live.fps))
-        right.append((heard == clip.classes)[clip.classes != REST])
-        both = np.stack([moved, poses(clip.phones, clip.samples)])
-        jaws.append(both[:, clip.classes[::2] != REST, CHANNELS.index(JAW)])
-    shares = [
-        np.concatenate(right).mean(),
-        *recording[2] / recording[:2],
-        *live[2] / live[:2],
-        np.corrcoef(np.hstack(jaws))[0, 1],
-    ]
+    shares = [*recording[2] / recording[:2], *live[2] / live[:2]]
     speakers = len({clip.speaker for clip in clips})
     return [str(speakers), f"{live[0]:.0f}", *(f"{share:.2f}" for share in shares)]
 
@@ -77,7 +68,7 @@ def report(clips: list[Clip], data: Path) -> None:
     for clip in clips:
         if clip.held_out and clip.phones:
             groups[group(clip)].append(clip)
-    print("| speech | speakers | p b m | frames | recall | precision | live | live | jaw r |")
+    print("| speech | speakers | p b m | recall | precision | live: recall | precision |")
     for name, own in sorted(groups.items()):
         if len(own) >= FEWEST_CLIPS:
             print("|", " | ".join([name, *score(own)]), "|", flush=True)

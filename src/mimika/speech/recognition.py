@@ -30,8 +30,8 @@ _CHANGES = np.array([
 _KINDS = np.array(
     [_REST, *(_VOWEL if features(c)[0].is_vowel else _CONSONANT for c in CLASSES[1:])]
 )
-# Nats a frame in favour of shut lips. Without them, the path misses twice as many as it invents.
-_FAVOUR = np.float32(0.4) * np.isin(CLASSES, ("p", "b", "m"))
+# Nats a frame in favour of shut lips. Without them, the path misses more of them than it invents.
+_FAVOUR = np.float32(0.3) * np.isin(CLASSES, ("p", "b", "m"))
 
 # The search runs on many stretches side by side, since numpy is quick only on large arrays. Each
 # sees a margin of its neighbours, and a path forgets where it began in far less.
