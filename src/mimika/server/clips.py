@@ -1,0 +1,48 @@
+"""An animation as the page plays it. `web/src/clip.ts` is its other half."""
+
+from pydantic import BaseModel
+
+from mimika.animation import Animation
+from mimika.face.fap_fitting import without_faps
+from mimika.motion.resampling import resample
+
+FPS = 60
+DECIMALS = 3
+
+
+class Phone(BaseModel):
+    ipa: str
+    start: float
+    end: float
+
+
+class Word(BaseModel):
+    text: str
+    start: float
+    end: float
+
+
+class Clip(BaseModel):
+    """Times are seconds. Frame `i` of a curve shows the time `i / fps`."""
+
+    fps: float
+    duration: float
+    curves: dict[str, list[float]]
+    """The channels that move, each with a value for every frame."""
+    phones: list[Phone]
+    words: list[Word]
+    sound: str | None
+    """A URL."""
+
+
+def clip_of(animation: Animation, *, sound: str | None = None) -> Clip:
+    motion, speech = resample(without_faps(animation.motion), FPS), animation.speech
+    curves = zip(motion.channels, motion.values.T.astype(float).round(DECIMALS), strict=True)
+    return Clip(
+        fps=FPS,
+        duration=len(motion) / FPS,
+        curves={channel: curve.tolist() for channel, curve in curves if curve.any()},
+        phones=[Phone(ipa=p.ipa, start=p.start, end=p.end) for p in speech.phones],
+        words=[Word(text=w.text, start=w.start, end=w.end) for w in speech.words],
+        sound=sound,
+    )

@@ -1,0 +1,40 @@
+/** The language of the interface. Each part of the app keeps its own words, in all five. */
+
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+
+export const LANGUAGES = {
+  en: "English",
+  "pt-BR": "Português",
+  hu: "Magyar",
+  uk: "Українська",
+  zh: "中文",
+} as const;
+
+export type Language = keyof typeof LANGUAGES;
+
+/** Takes the English words as the pattern, so that a missing translation does not compile. */
+export function translated<T>(en: T, others: Record<Exclude<Language, "en">, NoInfer<T>>) {
+  return { en, ...others };
+}
+
+export const LanguageContext = createContext<Language>("en");
+
+export function useLanguage(): Language {
+  return useContext(LanguageContext);
+}
+
+export function useWords<T>(words: Record<Language, T>): T {
+  return words[useLanguage()];
+}
+
+export function isLanguage(value: unknown): value is Language {
+  return typeof value === "string" && Object.hasOwn(LANGUAGES, value);
+}
+
+export function browserLanguage(): Language {
+  const ours = Object.keys(LANGUAGES) as Language[];
+  const base = (tag: string) => tag.split("-")[0];
+  const asked = navigator.languages.map((tag) => ours.find((own) => base(own) === base(tag)));
+  return asked.find(Boolean) ?? "en";
+}

@@ -1,0 +1,3 @@
+export function Practise() {
+  return null;
+}

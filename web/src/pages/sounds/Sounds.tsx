@@ -1,0 +1,3 @@
+export function Sounds() {
+  return null;
+}

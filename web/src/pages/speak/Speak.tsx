@@ -1,0 +1,3 @@
+export function Speak() {
+  return null;
+}
