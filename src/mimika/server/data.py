@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from mimika.server.listening import live_facts, live_graph
+
 APP = Path(__file__).parents[1] / "assets" / "app"
 """The bundle, which the package's build makes from `web/`."""
 
@@ -12,4 +14,5 @@ Files = dict[str, Callable[[], bytes]]
 
 def data_files() -> Files:
     files: Files = {}
+    files |= {"listen/live.onnx": live_graph, "listen/live.json": live_facts}
     return files

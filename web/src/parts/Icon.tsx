@@ -17,6 +17,10 @@ const PATHS = {
   remove: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   undo: "M9 4L4 9l5 5M4 9h10a5.5 5.5 0 0 1 0 11h-3",
   redo: "M15 4l5 5-5 5M20 9H10a5.5 5.5 0 0 0 0 11h3",
+  microphone: "M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zM5 11a7 7 0 0 0 14 0M12 18v3",
+  stop: "M6 6h12v12H6z",
+  tab: "M3 5h18v14H3zM3 9h9V5",
+  lock: "M5 11h14v10H5zM8 11V7a4 4 0 0 1 8 0v4",
   warning: "M12 3L2 20h20zM12 10v4M12 17v.1",
 };
 
