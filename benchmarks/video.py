@@ -167,7 +167,7 @@ def naming(_):
             emotion = name if words == text else None
             animation = mimika.say(words, head=head, seed=seed, emotion=emotion)
             animation.save("face.mp4", size=SMALL, fps=15)
-            shown = [g for g in animation.gestures if g.layer != "action"]
+            shown = animation.spans
             start, end = (shown[0].start, shown[0].end) if shown else (0, animation.speech.duration)
             analyses[way] = mimika.analyze("face.mp4"), slice(round(start * 15), round(end * 15))
             if way == "in a pause" and name in BASE_EMOTIONS:

@@ -51,7 +51,7 @@ def test_a_swing_of_the_head_is_found_in_its_place(marker, swing):
     text = f'Oh <marker name="{marker}"><break time="0.8s"/></marker>'
     said = mimika.say(text, still=True)
     said.save("x.mp4", size=(240, 270), fps=12)
-    spans, gesture = mimika.analyze("x.mp4").spans, said.gestures[0]
+    spans, gesture = mimika.analyze("x.mp4").spans, said.spans[0]
     assert [span.name for span in spans["head"]] == [swing]
     found = max(spans["markers"], key=lambda span: span.end - span.start)
     assert found.name == marker

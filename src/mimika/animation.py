@@ -6,16 +6,18 @@ from functools import cached_property
 from pathlib import Path
 
 from mimika.errors import MimikaError
+from mimika.face.fap_fitting import without_faps
 from mimika.face.head import load_head
 from mimika.formats.heads import built_in, find_head
-from mimika.formats.options import DEFAULT_HEAD, Size, Take, check_options
+from mimika.formats.options import DEFAULT_HEAD, Layers, Size, Take, check_options
 from mimika.formats.outputs import AnyPath, atomically, plan_outputs
 from mimika.formats.registry import Format
-from mimika.motion.acting import with_mood
+from mimika.motion.acting import Span, gestures_of, with_mood
 from mimika.motion.channels import CUES, HEAD_TURN, LIP_CONTACTS
 from mimika.motion.curves import Motion
 from mimika.motion.emotions import EMOTIONS, Emotion, parse_emotion
 from mimika.motion.gestures import Gesture
+from mimika.motion.key_poses import KeyPose, with_poses
 from mimika.motion.layers import add_gestures
 from mimika.motion.posing import Curve, Setting, posed, read_settings
 from mimika.render.views import SOURCE
@@ -30,7 +32,7 @@ class Animation:
     """A face's motion, with the speech that it shows."""
 
     base: Motion = field(repr=False)
-    """The motion under the gestures, the emotion and the channels that are set."""
+    """The motion under the spans, gestures, emotion, poses and channels that are set."""
     speech: Speech = field(repr=False)
     head: str = DEFAULT_HEAD
     """The head that plays it, unless `save` names another."""
@@ -40,8 +42,12 @@ class Animation:
     """The files that it came from, which `save` will not write over."""
     recast: Callable[..., "Animation"] | None = field(default=None, repr=False)
     """Given `head=`, makes it again in that voice. None where the voice is not ours to choose."""
+    spans: tuple[Span, ...] = field(default=(), repr=False)
+    """What the marks of a text, or the editor, ask of the face."""
     gestures: tuple[Gesture, ...] = field(default=(), repr=False)
-    """What the marks of a text, or a script, ask of the face."""
+    """What a script of signs asks of it."""
+    poses: tuple[KeyPose, ...] = field(default=(), repr=False)
+    """The keys that were set in the editor."""
     emotion: Emotion = field(default_factory=lambda: EMOTIONS["neutral"])
     """Shown wherever no gesture shows another."""
     settings: Mapping[str, Curve] = field(default_factory=dict, repr=False)
@@ -52,8 +58,10 @@ class Animation:
     @cached_property
     def motion(self) -> Motion:
         """Every channel as it is played, with all the layers combined."""
-        gestures = with_mood(self.gestures, self.emotion, len(self.base) / self.base.fps)
-        motion = posed(add_gestures(self.base, gestures), self.settings)
+        gestures = [*self.gestures, *gestures_of(self.spans)]
+        gestures = with_mood(gestures, self.emotion, len(self.base) / self.base.fps)
+        motion = with_poses(add_gestures(self.base, gestures), self.poses, plain=without_faps)
+        motion = posed(motion, self.settings)
         # A script's motion keeps its keys, to be written again.
         return replace(self.base, channels=motion.channels, values=motion.values)
 
@@ -116,7 +124,8 @@ class Animation:
         plan = plan_outputs((path, *more), format=format, inputs=inputs)
         cast = (self if emotion is None else self.with_emotion(emotion))._played_by(options.head)
         sound_file = self._sound_file(plan, options.speed)
-        take = Take(cast.motion, cast.speech, self.lang, options, self.source, sound_file)
+        layers = cast._layers() if options.speed == 1 else None
+        take = Take(cast.motion, cast.speech, self.lang, options, self.source, sound_file, layers)
         for kind in plan.values():
             kind.check(take)
 
@@ -124,6 +133,11 @@ class Animation:
         for output, kind in plan.items():
             with atomically(output) as draft:
                 kind.write(take, draft)
+
+    def _layers(self) -> Layers | None:
+        if self.gestures or self.settings:
+            return None
+        return Layers(self.base, self.spans, self.emotion, self.poses)
 
     def _sound_file(self, plan: Mapping[Path, Format], speed: float) -> Path | None:
         written = [path for path, kind in plan.items() if kind.name == "wav"]

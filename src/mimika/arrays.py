@@ -18,6 +18,14 @@ def smoothstep(start: float, end: float, x: Floats) -> Floats:
     return eased
 
 
+def eased(times: Floats, keys: Floats, values: Floats) -> Floats:
+    """Pass through `values` at the times `keys`, coming to a stop at each."""
+    count = np.arange(len(keys))
+    share, whole = np.modf(np.interp(times, keys, count))
+    curve: Floats = np.interp(whole + smoothstep(0, 1, share), count, values).astype(np.float32)
+    return curve
+
+
 def unit(vectors: Floats) -> Floats:
     """Scale (..., n) vectors to length 1. A zero vector stays zero."""
     scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)

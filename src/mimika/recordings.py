@@ -110,7 +110,7 @@ def sync(
     files += [Path(text).absolute()] if isinstance(text, os.PathLike) else []
     return replace(
         animation,
-        gestures=act(marked, speech, found=found),
+        spans=act(marked, speech, found=found),
         lang=language.base if language else "en",
         inputs=tuple(files),
     )

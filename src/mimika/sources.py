@@ -12,7 +12,7 @@ from mimika.formats import registry
 from mimika.formats.heads import built_in, find_head
 from mimika.formats.options import DEFAULT_HEAD
 from mimika.formats.outputs import AnyPath
-from mimika.motion.acting import act, played_out, read_marked
+from mimika.motion.acting import act, gestures_of, played_out, read_marked
 from mimika.motion.articulation import articulate
 from mimika.motion.clarity import DEFAULT_CLARITY, parse_clarity
 from mimika.motion.curves import Motion
@@ -69,10 +69,10 @@ def say(
         speech, language = speak_naturally(marked, voice=voice, lang=lang)
         found = find_markers(marked, language) if signing else []
     speech = shape(speech, marked)
-    gestures = act(marked, speech, found=found)
-    speech = lasting(speech, played_out(gestures, speech))
+    spans = act(marked, speech, found=found)
+    speech = lasting(speech, played_out(gestures_of(spans), speech))
     animation = animate(speech, head=head, clarity=clarity, emotion=emotion, seed=seed, still=still)
-    return replace(animation, gestures=gestures, lang=language.base, recast=recast)
+    return replace(animation, spans=spans, lang=language.base, recast=recast)
 
 
 def load(
@@ -94,20 +94,27 @@ def load(
         script_fps: the frames in a second of a MACRO script (by default 25) or a Moho file (24).
     """
     find_head(DEFAULT_HEAD if head is None else head)
-    emotion = parse_emotion(emotion or "neutral")
+    emotion = parse_emotion(emotion) if emotion else None
     reading = registry.read(Path(path), script_fps=script_fps)
     speech = reading.speech if audio is None else _with_sound(reading.speech, Path(audio))
     animation = animate(
         speech,
         head=head or reading.head or DEFAULT_HEAD,
         clarity=clarity,
-        emotion=emotion,
+        emotion=parse_emotion(emotion or reading.emotion or "neutral"),
         seed=seed,
         still=still or reading.alive,
         motion=reading.motion,
     )
     inputs = tuple(Path(each).absolute() for each in (path, audio) if each)
-    return replace(animation, gestures=reading.gestures, lang=reading.lang, inputs=inputs)
+    return replace(
+        animation,
+        spans=reading.spans,
+        gestures=reading.gestures,
+        poses=reading.poses,
+        lang=reading.lang,
+        inputs=inputs,
+    )
 
 
 def _with_sound(speech: Speech, path: Path) -> Speech:

@@ -1,6 +1,7 @@
 """Any motion as the keys of a MACRO script: muscles, jaw and tongue."""
 
 from bisect import bisect
+from collections.abc import Callable
 
 import numpy as np
 
@@ -37,18 +38,34 @@ _AS_GOOD_AS_MADE = 0.8  # lips this far into a contact are nearer to it than mus
 _PLAIN_LABELS = dict(zip(CONTACT_JAWS, "mf", strict=True))  # for a contact that has no phone
 _TIP_CONTACTS = ("tongue_teeth", "tongue_ridge", "tongue_lateral")
 _TONGUE_JAW = 0.3  # the jaw's opening at which tongues are compared: that of the thesis's /l/
+_SAME_TIME = 1e-6  # seconds
 _AJAR = 0.5  # the `Jaw` above which a mouth that makes no sound is pausing
 
 
-def own_keys(motion: Motion) -> list[Key]:
-    """The keys that a motion was played from, at its speed. Empty if it has since been changed."""
+def with_own_keys(motion: Motion, fitted: Callable[[], list[Key]]) -> list[Key]:
+    """The keys that a motion was played from, at its speed, and `fitted` ones where it differs."""
     if not isinstance(motion, KeyedMotion):
-        return []
+        return fitted()
     played, _ = play(motion.keys)
+    if len(played) != len(motion):
+        return fitted()
     channels = {*played.channels, *_scriptable(motion).channels}
-    if not all(np.array_equal(motion[name], played[name]) for name in channels):
-        return []
-    return [key._replace(time=key.time * MASTER_RATE / motion.fps) for key in motion.keys]
+    changed = np.any([motion[name] != played[name] for name in channels], axis=0)
+    own = [key._replace(time=key.time * MASTER_RATE / motion.fps) for key in motion.keys]
+    if not changed.any():
+        return own
+
+    # The keys that still hold cut the time into stretches. One with any change is fitted afresh.
+    kept = [key for key in own if not changed[min(round(key.time * motion.fps), len(motion) - 1)]]
+    times = [key.time for key in kept]
+    stale = set(np.searchsorted(times, np.flatnonzero(changed) / motion.fps).tolist())
+    fresh = [
+        key
+        for key in fitted()
+        if (stretch := bisect(times, key.time - _SAME_TIME)) in stale
+        and stretch == bisect(times, key.time + _SAME_TIME)
+    ]
+    return sorted(kept + fresh, key=lambda key: key.time)
 
 
 def fit_keys(head: Head, motion: Motion, speech: Speech) -> list[Key]:

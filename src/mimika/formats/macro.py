@@ -14,7 +14,7 @@ import numpy as np
 
 from mimika.errors import MimikaError, nearest
 from mimika.face.head import load_head
-from mimika.face.keying import fit_keys, own_keys
+from mimika.face.keying import fit_keys, with_own_keys
 from mimika.formats.heads import built_in
 from mimika.formats.options import Take
 from mimika.formats.reading import MAX_SCRIPT_SECONDS, Reading, check_script_fps, naming
@@ -34,6 +34,7 @@ NO_TIME = "<tempo>"
 
 _TAG = re.compile(r"\{ ?(/?) ?macro ?\}|\Z", re.IGNORECASE)
 _WORD = re.compile(r"[^\s{}]+|[{}]")
+_LABEL = re.compile(r"[^\s{}\ud800-\udfff]+")
 _NUMBER = re.compile(r"[-+−]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][-+]?[0-9]+)?")
 _SPELLINGS = {
     spelling.lower(): name
@@ -133,9 +134,14 @@ def _bodies(text: str) -> Iterator[_Words]:
             raise MimikaError(f"line {line}: over {MAX_KEYS:,} blocks, or words outside them")
 
 
+def is_label(word: str) -> bool:
+    """Whether a block may begin with this word."""
+    return bool(_LABEL.fullmatch(word)) and _number(word) is None and word.lower() not in _SPELLINGS
+
+
 def _block(body: _Words) -> _Block:
     words, label = body.words, body.words[0]
-    if _number(label) is not None or label.lower() in _SPELLINGS:
+    if not is_label(label):
         raise body.fault(0, f"a block begins with a label, such as 'a', not with {_shown(label)}")
     second = words[1] if len(words) > 1 else ""
     frame = _number(second)
@@ -202,9 +208,11 @@ def check(take: Take) -> None:
 
 
 def write(take: Take, path: Path) -> None:
-    keys = own_keys(take.motion) or fit_keys(
-        load_head(built_in(take.options.head)), take.frames(usual_fps=KEY_RATE), take.speech
-    )
+    def fitted() -> list[Key]:
+        head = load_head(built_in(take.options.head))
+        return fit_keys(head, take.frames(usual_fps=KEY_RATE), take.speech)
+
+    keys = with_own_keys(take.motion, fitted)
     with path.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(map(_spell, keys))
 

@@ -1,11 +1,13 @@
 """Mimika's own file: a zip that holds a JSON description, and the curves and sound as raw floats.
 
-Nothing is compressed, so a file cannot unpack to more than its own size.
+Nothing is compressed, so a file cannot unpack to more than its own size. The curves lie under the
+spans, the emotion and the poses, which are laid over them again when the file is played.
 """
 
 import json
 import struct
 import zipfile
+from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
@@ -19,11 +21,16 @@ from mimika.errors import MimikaError
 from mimika.face.head import HEADS
 from mimika.formats.heads import built_in
 from mimika.formats.json_text import Document
-from mimika.formats.options import Take
-from mimika.formats.reading import Reading, naming
+from mimika.formats.macro import MAX_KEYS, MAX_VALUE, is_label
+from mimika.formats.options import Layers, Take
+from mimika.formats.reading import MAX_SCRIPT_SECONDS, Reading, naming
 from mimika.formats.text import MAX_BYTES
+from mimika.motion.acting import Span, check_span
 from mimika.motion.channels import JAW
 from mimika.motion.curves import Motion
+from mimika.motion.emotions import Emotion
+from mimika.motion.key_poses import KeyPose, check_pose
+from mimika.motion.keys import NAMES, Key, KeyedMotion
 from mimika.speech.phonetics import features
 from mimika.speech.timeline import Phone, Sound, Speech, Word
 
@@ -46,6 +53,9 @@ _DAMAGE = (
 )
 
 
+_Amounts = dict[str, Annotated[float, Meta(ge=-FURTHEST, le=FURTHEST)]]
+
+
 class _Description(msgspec.Struct):
     """Later versions may add fields. The version rises only when an older Mimika would misread."""
 
@@ -59,10 +69,15 @@ class _Description(msgspec.Struct):
     rate: Annotated[int, Meta(ge=1000, le=768_000)] | None
     phones: tuple[tuple[str, float, float, bool | None], ...]
     words: tuple[tuple[str, float, float, int], ...]
+    spans: tuple[Span, ...] = ()
+    emotion: _Amounts = {}
+    poses: tuple[KeyPose, ...] = ()
+    script: Annotated[tuple[Key, ...], Meta(max_length=MAX_KEYS)] = ()
 
 
 def write(take: Take, path: Path) -> None:
-    motion, speech = take.frames() if take.options.fps else take.motion, take.speech
+    layers = Layers(take.frames()) if take.options.fps else take.layers or Layers(take.motion)
+    motion, speech = layers.base, take.speech
     motion = motion if motion.channels else motion.plus({JAW: 0.0})
     description = _Description(
         version=VERSION,
@@ -75,8 +90,12 @@ def write(take: Take, path: Path) -> None:
         rate=speech.sound.rate if speech.sound else None,
         phones=tuple((p.ipa, p.start, p.end, p.stressed) for p in speech.phones),
         words=tuple((w.text, w.start, w.end, w.offset) for w in speech.words),
+        spans=layers.spans,
+        emotion={name: float(share) for name, share in layers.emotion.shares.items()},
+        poses=layers.poses,
+        script=motion.keys if isinstance(motion, KeyedMotion) else (),
     )
-    text = json.dumps(msgspec.structs.asdict(description), default=lambda value: value.item())
+    text = json.dumps(msgspec.to_builtins(description, enc_hook=lambda value: value.item()))
     arrays = {CURVES: motion.values} | ({SOUND: speech.sound.samples} if speech.sound else {})
     with zipfile.ZipFile(path, "w") as archive:
         # A ZipInfo has a fixed date, so the same animation gives the same bytes.
@@ -101,10 +120,21 @@ def _unpack(archive: zipfile.ZipFile) -> Reading:
     if values.size != about.frames * len(about.channels):
         raise MimikaError(f"{CURVES}: it does not hold {about.frames:,} frames of each channel")
     motion = Motion(about.fps, about.channels, values.reshape(about.frames, len(about.channels)))
+    if about.script:
+        motion = KeyedMotion(motion.fps, motion.channels, motion.values, about.script)
     sound = Sound(_floats(archive, SOUND), about.rate) if about.rate else None
     phones, words = [Phone(*each) for each in about.phones], [Word(*each) for each in about.words]
     speech = Speech(tuple(phones), tuple(words), about.duration, sound)
-    return Reading(speech, motion, alive=True, lang=about.lang, head=about.head)
+    return Reading(
+        speech,
+        motion,
+        alive=True,
+        lang=about.lang,
+        head=about.head,
+        spans=about.spans,
+        emotion=Emotion(about.emotion),
+        poses=about.poses,
+    )
 
 
 def _describe(data: bytes) -> _Description:
@@ -124,9 +154,25 @@ def _describe(data: bytes) -> _Description:
                 raise MimikaError("the times of phones or words are out of order")
         for ipa in {phone[0] for phone in about.phones}:
             features(ipa)
+        for span in about.spans:
+            check_span(span, LONGEST)
+        for pose in about.poses:
+            check_pose(pose, LONGEST)
+        _check_script(about.script)
     except (MimikaError, msgspec.ValidationError, UnicodeDecodeError) as error:
         raise MimikaError(f"{DESCRIPTION}: {error}") from None
     return about
+
+
+def _check_script(keys: Sequence[Key]) -> None:
+    times = [0, *(key.time for key in keys), MAX_SCRIPT_SECONDS]
+    values = (pair for key in keys for pair in key.values.items())
+    if not (
+        all(one <= other for one, other in pairwise(times))
+        and all(name in NAMES and abs(value) <= MAX_VALUE for name, value in values)
+        and all(is_label(key.label) for key in keys)
+    ):
+        raise MimikaError("the keys of its script are out of order or out of range")
 
 
 def _member(archive: zipfile.ZipFile, name: str, most: float = np.inf) -> bytes:

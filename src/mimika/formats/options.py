@@ -6,10 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
+from typing import NamedTuple
 
 from mimika.errors import MimikaError
 from mimika.formats.heads import find_head
+from mimika.motion.acting import Span
 from mimika.motion.curves import Motion
+from mimika.motion.emotions import EMOTIONS, Emotion
+from mimika.motion.key_poses import KeyPose
 from mimika.motion.resampling import resample
 from mimika.render.views import SOURCE, VIEWS
 from mimika.speech.timeline import Speech
@@ -36,6 +40,15 @@ class Options:
     captions: bool
 
 
+class Layers(NamedTuple):
+    """A motion taken apart into what the editor can change."""
+
+    base: Motion
+    spans: tuple[Span, ...] = ()
+    emotion: Emotion = EMOTIONS["neutral"]
+    poses: tuple[KeyPose, ...] = ()
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Take:
     """An animation at its final speed, as a format receives it."""
@@ -47,6 +60,8 @@ class Take:
     source: Path | None = None
     sound_file: Path | None = None
     """A file with the same sound, for formats that name one."""
+    layers: Layers | None = None
+    """None where they would not give all of `motion`."""
 
     def frames(self, *, usual_fps: float = DEFAULT_FPS, max_fps: float = RATES[1]) -> Motion:
         """The motion at the rate that was asked for, or else at the format's usual one."""

@@ -9,8 +9,11 @@ from pathlib import Path
 
 from mimika.errors import MimikaError
 from mimika.formats.options import RATES
+from mimika.motion.acting import Span
 from mimika.motion.curves import Motion
+from mimika.motion.emotions import Emotion
 from mimika.motion.gestures import Gesture
+from mimika.motion.key_poses import KeyPose
 from mimika.speech.timeline import Speech
 
 MAX_SCRIPT_SECONDS = 3600
@@ -36,6 +39,9 @@ class Reading:
     lang: str = "en"
     head: str | None = None
     """The head that the file was made for."""
+    spans: tuple[Span, ...] = ()
+    emotion: Emotion | None = None
+    poses: tuple[KeyPose, ...] = ()
 
 
 def check_script_fps(fps: float) -> None:

@@ -1,13 +1,14 @@
-"""The marks in a text become gestures, at the times of their words."""
+"""The marks in a text become spans at the times of their words, and spans become gestures."""
 
 import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 import numpy as np
 
+from mimika.errors import MimikaError
 from mimika.motion.emotions import Emotion, parse_emotion
 from mimika.motion.gestures import Face, Gesture, both_sides
 from mimika.motion.markers import BROWS_UP, MARKERS, marker
@@ -43,6 +44,7 @@ _FLASH = replace(_BEAT, face={**BROWS_UP, **both_sides(eyeWide=0.3)})
 _HELD = {"emotion": 1.0, "marker": 0.8, "muscle": 1.0, "gaze": 0.7, "nod": 0.03, "blink": 0.04}
 """Seconds for which an empty element is held, unless it gives a time."""
 _SHORT_NAMES = {"yes-no": "yes-no-question", "question": "yes-no-question", "wh": "wh-question"}
+_ONCE = "once"  # the name of a nod that is not held
 _ROUNDING = 1e-6  # seconds
 _SPARE_BROWS = "spare brows"
 """The brows, where no question or topic needs them."""
@@ -51,17 +53,36 @@ _Act = tuple[str, Gesture]
 """A gesture, with the part that plays it. A part plays one gesture at a time."""
 
 
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A mark for the face, such as an emotion or a marker, held between two times in seconds."""
+
+    element: str
+    name: str
+    start: float
+    end: float
+    strength: float = 1.0
+
+
+def check_span(span: Span, longest: float) -> None:
+    """Refuse a span that cannot be acted, or that ends after `longest` seconds."""
+    choose("element", span.element, [*_HELD, "emphasis"])
+    if not (0 <= span.start <= span.end <= longest and abs(span.strength) <= 1):
+        raise MimikaError(f"the times or the strength of {span.name[:40]!r} are out of range")
+    _acts(span)
+
+
 def read_marked(text: str, *, source: str | None = None) -> Marked:
     """As `read_marks`, and an unknown name in a mark raises `MimikaError` before any slow work."""
     marked = read_marks(text, source=source)
     for mark in marked.marks:
         with on_line(mark.line):
-            _acts(mark)
+            _acts(Span(mark.element, mark.name, 0, 0))
     return marked
 
 
-def act(marked: Marked, speech: Speech, *, found: Sequence[Mark] = ()) -> tuple[Gesture, ...]:
-    """The gestures of a text's marks. Where two need the same part, the inner one has it.
+def act(marked: Marked, speech: Speech, *, found: Sequence[Mark] = ()) -> tuple[Span, ...]:
+    """The spans of a text's marks, an inner one after the one round it.
 
     Args:
         speech: the text as it was said. A mark whose words it lacks is left out.
@@ -82,14 +103,15 @@ def act(marked: Marked, speech: Speech, *, found: Sequence[Mark] = ()) -> tuple[
     words = speech.words
     timed = [(mark, words[own[0]].start, words[own[-1]].end) for mark, own in covered if own]
     timed += _timed(marked, places, speech)
+    return tuple(span for each in timed if (span := _span(*each)))
 
+
+def gestures_of(spans: Sequence[Span]) -> tuple[Gesture, ...]:
+    """Where two spans need the same part of the face, the later one in the list has it."""
     parts: defaultdict[str, list[Gesture]] = defaultdict(list)
-    for mark, start, end in timed:
-        for part, gesture in _acts(mark, held=end > start or bool(mark.seconds)):
-            begin = start if end > start else start + gesture.onset  # sets in where it is written
-            usual = end - start or _HELD[mark.element]
-            seconds = usual if mark.seconds is None else mark.seconds
-            parts[part].append(replace(gesture, start=begin, end=begin + seconds))
+    for span in spans:
+        for part, gesture in _acts(span):
+            parts[part].append(replace(gesture, start=span.start, end=span.end))
     parts["brows"][:0] = parts.pop(_SPARE_BROWS, [])
     return tuple(gesture for own in parts.values() for gesture in _uppermost(own))
 
@@ -129,33 +151,45 @@ def _timed(marked: Marked, places: Places, speech: Speech) -> Iterator[tuple[Mar
             yield mark, start, time(own.stop, mark.paused[1], opens[own.stop])
 
 
-def _acts(mark: Mark, *, held: bool = True) -> list[_Act]:
-    match mark.element:
+def _span(mark: Mark, start: float, end: float) -> Span | None:
+    name = mark.name.strip().lower()
+    if mark.element == "nod" and not (end > start or mark.seconds):
+        name = _ONCE
+    span = Span(mark.element, _SHORT_NAMES.get(name, name), start, end, mark.strength)
+    if not (acts := _acts(span)):
+        return None
+    begin = start if end > start else start + acts[0][1].onset  # sets in where it is written
+    seconds = (end - start or _HELD[mark.element]) if mark.seconds is None else mark.seconds
+    return replace(span, start=begin, end=begin + seconds)
+
+
+def _acts(span: Span) -> list[_Act]:
+    match span.element:
         case "emotion":
-            return [("feeling", _scaled(parse_emotion(mark.name).over(0, 0), mark.strength))]
+            return [("feeling", _scaled(parse_emotion(span.name).over(0, 0), span.strength))]
         case "marker":
-            name = choose("marker", mark.name, [*MARKERS, *_SHORT_NAMES, "none"])
+            name = choose("marker", span.name, [*MARKERS, *_SHORT_NAMES, "none"])
             if name == "none":
                 return []
-            whole = marker(_SHORT_NAMES.get(name, name), 0, 0, mark.strength)
+            whole = marker(_SHORT_NAMES.get(name, name), 0, 0, span.strength)
             if not whole.swing:
                 return [("brows", whole)]
             # In "Isn't it?", the brows ask while the head shakes.
             swing = replace(whole, face={}, layer="action")
             return [("head", swing), (_SPARE_BROWS, replace(whole, swing={}))]
         case "muscle":
-            name = choose("muscle", mark.name, [*STRONGEST, *MUSCLES])
+            name = choose("muscle", span.name, [*STRONGEST, *MUSCLES])
             pulled = [name] if name in MUSCLES else both_sides(**{name: 1})
-            return [(each, Gesture({each: MUSCLES[each] * mark.strength}, 0, 0)) for each in pulled]
+            return [(each, Gesture({each: MUSCLES[each] * span.strength}, 0, 0)) for each in pulled]
         case "gaze":
-            face = DIRECTIONS[choose("direction", mark.name, DIRECTIONS)]
-            return [("eyes", _scaled(replace(_GAZE, face=face), mark.strength))]
+            face = DIRECTIONS[choose("direction", span.name, DIRECTIONS)]
+            return [("eyes", _scaled(replace(_GAZE, face=face), span.strength))]
         case "blink":
-            return [("lids", _scaled(_BLINK, mark.strength))]
+            return [("lids", _scaled(_BLINK, span.strength))]
         case "nod":
-            return [("head", _scaled(_NODDING if held else _ONE_NOD, mark.strength))]
+            return [("head", _scaled(_ONE_NOD if span.name == _ONCE else _NODDING, span.strength))]
         case "emphasis":
-            level = max(mark.strength, 0)
+            level = max(span.strength, 0)
             return [("beat", _scaled(_BEAT, level)), (_SPARE_BROWS, _scaled(_FLASH, level))]
     return []
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mimika.arrays import Floats, smoothstep
+from mimika.arrays import Floats, eased
 from mimika.motion.curves import Motion
 from mimika.speech.timeline import Speech
 
@@ -42,15 +42,7 @@ def _gestures(
     """A curve that rises to each size at its peak, stays, and falls back to 0."""
     rise, stay, fall = shape
     keys = peaks[:, None] + [-rise, 0, stay, stay + fall]
-    return _eased(times, np.r_[0, keys.ravel()], np.r_[0, np.outer(sizes, [0, 1, 1, 0]).ravel()])
-
-
-def _eased(times: Floats, keys: Floats, values: Floats) -> Floats:
-    """Pass through `values` at the times `keys`, coming to a stop at each."""
-    count = np.arange(len(keys))
-    share, whole = np.modf(np.interp(times, keys, count))
-    curve: Floats = np.interp(whole + smoothstep(0, 1, share), count, values).astype(np.float32)
-    return curve
+    return eased(times, np.r_[0, keys.ravel()], np.r_[0, np.outer(sizes, [0, 1, 1, 0]).ravel()])
 
 
 def _blink(times: Floats, random: np.random.Generator) -> dict[str, Floats]:
@@ -65,7 +57,7 @@ def _glance(times: Floats, random: np.random.Generator) -> dict[str, Floats]:
     spots = random.uniform(-1, 1, (len(moments), 2)) * _GLANCE_SIZE
     spots[0] = 0
     keys = np.c_[moments[:-1], moments[1:] - _GLANCE_TIME].ravel()
-    left, up = (_eased(times, keys, np.repeat(axis[:-1], 2)) for axis in spots.T)
+    left, up = (eased(times, keys, np.repeat(axis[:-1], 2)) for axis in spots.T)
     looks = {
         "eyeLookOutLeft": left, "eyeLookInRight": left,
         "eyeLookInLeft": -left, "eyeLookOutRight": -left,
@@ -80,7 +72,7 @@ def _drift(times: Floats, random: np.random.Generator) -> dict[str, Floats]:
     for name, degrees in _DRIFT_DEGREES.items():
         moments = _moments(times, _DRIFT_EVERY, random)
         angles = np.radians(random.uniform(-degrees, degrees, len(moments) - 1))
-        turns[name] = _eased(times, moments, np.r_[0, angles])
+        turns[name] = eased(times, moments, np.r_[0, angles])
     return turns
 
 
