@@ -16,6 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mimika.errors import MimikaError
+from mimika.speech import espeak
 from mimika.speech.languages import all_languages, find_language
 from mimika.speech.phonetics import features
 from mimika.speech.synthesis import pronounce, speak
@@ -247,3 +248,11 @@ def test_every_language_speaks_in_ipa():
         assert_in_order(speech)
         assert all(features(phone.ipa) for phone in speech.phones), language
         assert loudness(speech, 0, speech.duration) > 0.005, language
+
+
+def test_speech_goes_on_after_the_waiting_espeak_is_killed():
+    before = speak("Hello")
+    for process in espeak._idle:
+        process.kill()
+        process.wait()
+    assert np.array_equal(speak("Hello").sound.samples, before.sound.samples)

@@ -7,7 +7,7 @@ is forward, as in MPEG-4.
 import json
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import MISSING, dataclass, field, fields, replace
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -117,6 +117,12 @@ class Head:
         """Which triangles belong to these parts."""
         return np.isin(self.triangle_parts, np.flatnonzero(np.isin(self.parts, names)))
 
+    @cached_property
+    def eyeballs(self) -> Integers:
+        """The vertices of the eyes, in the order of their triangles."""
+        corners = self.triangles[self.part("eyes")].ravel()
+        return corners[np.sort(np.unique(corners, return_index=True)[1])]
+
     def weights(self, motion: Motion) -> Floats:
         """The (frames, shapes) weight of every shape, contacts included."""
         driven = self._driven(motion)
@@ -151,7 +157,18 @@ class Head:
         return drive(self.drivers, self.translate(motion) if self.translate else motion)
 
     def _shapes_at(self, subset: Integers) -> sparse.csc_array:
-        return self.shapes[(3 * np.asarray(subset)[:, None] + np.arange(3)).ravel()]
+        return self._rows(np.asarray(subset, np.intp).tobytes())
+
+    @cached_property
+    def _rows(self) -> Callable[[bytes], sparse.csc_array]:
+        """Picking rows reads every shape, and each animation asks for the same few subsets."""
+        shapes = self.shapes
+
+        @lru_cache(maxsize=4)
+        def rows(subset: bytes) -> sparse.csc_array:
+            return shapes[(3 * np.frombuffer(subset, np.intp)[:, None] + np.arange(3)).ravel()]
+
+        return rows
 
     def _blocks(self, motion: Motion, subset: Integers | None) -> Iterator[Floats]:
         rest = self.rest if subset is None else self.rest[subset]

@@ -149,7 +149,7 @@ def measurable(head: Head) -> Mask:
 
 def pupil_rim(head: Head, pupil: str) -> int:
     """The vertex of an eye that is nearest to the edge of its pupil."""
-    ball = np.r_[head.triangles[head.part("eyes")].ravel(), head.points[pupil]]
+    ball = np.r_[head.eyeballs, head.points[pupil]]
     distances = np.linalg.norm(head.rest[ball] - head.rest[head.points[pupil]], axis=1)
     radius = PUPIL_RADIUS * STEPS_IN_A_DISTANCE * measure_units(head)["IRISD"]
     return int(ball[np.where(distances > radius / 2, np.abs(distances - radius), np.inf).argmin()])

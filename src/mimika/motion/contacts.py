@@ -200,12 +200,11 @@ def _ease(distance: Floats, reach: Floats) -> Floats:
 
 def _bound(curves: Curves, rules: list[Rule | None], pulls: list[tuple[Integers, Floats]]) -> None:
     """Move each frame, by each pull's share, to within the bounds of that pull's rule."""
-    for name, curve in curves.items():
-        if not any(rule and name in rule.bounds for rule in rules):
-            continue
+    for name in curves.keys() & {name for rule in rules if rule for name in rule.bounds}:
+        curve = curves[name]
         bounds = [rule.bounds.get(name, (0, 1)) if rule else (0, 1) for rule in rules]
         low, high = np.array(bounds, np.float32).T
         moved = curve * (1 - sum(share for _, share in pulls))
         for kinds, share in pulls:
-            moved += share * np.clip(curve, low[kinds], high[kinds])
-        curves[name] = np.clip(moved, 0, 1)
+            moved += share * curve.clip(low[kinds], high[kinds])
+        curves[name] = moved.clip(0, 1)

@@ -83,12 +83,20 @@ def serve(path: str) -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # espeak-ng prints warnings, which must not mix with the answers
     library = Library(path)
+    while sys.platform != "win32" and os.fork():
+        if os.wait()[1]:
+            return
     requests = os.fdopen(0, "rb")
     while requests.peek():
         method, voice, *arguments = marshal.load(requests)
+        if method == "finish":  # the answer is whether a fresh copy will take the next text
+            marshal.dump(sys.platform != "win32", answers)
+            answers.flush()
+            os._exit(0)
         library.use(voice)
         marshal.dump(getattr(library, method)(*arguments), answers)
         answers.flush()
+    os._exit(1)  # the caller is gone, so no copy is to follow
 
 
 if __name__ == "__main__":
