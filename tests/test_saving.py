@@ -2,6 +2,8 @@
 
 import os
 import stat
+import subprocess
+import sys
 import wave
 
 import numpy as np
@@ -186,3 +188,16 @@ def test_a_failed_write_leaves_the_old_file(papa, tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         papa.save(tmp_path / "x.fap")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has files with no name")
+def test_a_kill_in_the_middle_of_a_write_leaves_nothing(tmp_path):
+    script = """
+import os, pathlib
+from mimika.formats.outputs import atomically
+with atomically(pathlib.Path("x.fap")) as draft:
+    draft.write_text("half")
+    os.kill(os.getpid(), 9)
+"""
+    assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == -9
+    assert not list(tmp_path.iterdir())

@@ -2,15 +2,18 @@
 
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from mimika.errors import MimikaError
 from mimika.formats.registry import Format, named_format, output_format
 
 AnyPath = str | os.PathLike[str]
+
+_OPEN_FILES = Path("/proc/self/fd")
 
 
 def plan_outputs(
@@ -38,14 +41,32 @@ def atomically(path: Path) -> Iterator[Path]:
     draft = target.with_name(f".mimika-{os.urandom(8).hex()}.part")
     with _blaming(path):
         try:
-            # Not made by `tempfile`, whose files no other user may read.
-            draft.touch(exist_ok=False)
-            if target.exists():
-                shutil.copymode(target, draft)
-            yield draft
+            with _unseen_until_whole(draft) as unseen:
+                if target.exists():
+                    shutil.copymode(target, unseen)
+                yield unseen
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _unseen_until_whole(path: Path) -> Iterator[Path]:
+    """Where to write a new file. On Linux it has no name yet, so not even a kill leaves a part."""
+    descriptor = None
+    if sys.platform == "linux" and _OPEN_FILES.is_dir():
+        with suppress(OSError):  # not every file system can
+            descriptor = os.open(path.parent, os.O_TMPFILE | os.O_WRONLY, 0o666)
+    if descriptor is None:
+        path.touch(exist_ok=False)  # not made by `tempfile`, whose files no other user may read
+        yield path
+        return
+    try:
+        yield _OPEN_FILES / str(descriptor)
+        # Only with a descriptor does Python make the call that follows this link.
+        os.link(_OPEN_FILES / str(descriptor), path, src_dir_fd=descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def _check_writable(path: Path, inputs: Sequence[Path]) -> None:
