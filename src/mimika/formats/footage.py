@@ -1,6 +1,5 @@
 """A take's frames, drawn on every core and handed over in order."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -10,6 +9,7 @@ from typing import TypeVar
 
 from av import VideoFrame
 
+from mimika.cores import cores
 from mimika.face.fap_shapes import playing
 from mimika.formats.heads import find_head
 from mimika.formats.options import Size, Take
@@ -22,7 +22,7 @@ from mimika.render.film import Film, Moment
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-THREADS = min(os.cpu_count() or 1, 8)
+THREADS = min(cores(), 8)
 """Beyond eight, the one thread that poses and encodes could not keep up."""
 
 
@@ -59,7 +59,8 @@ def footage(
         return develop(VideoFrame.from_numpy_buffer(film.draw(moment), format="rgb24"))
 
     with ThreadPoolExecutor(THREADS) as pool:
-        frames = _in_order(pool, shoot, film.moments(motion))
+        moments = film.moments(motion)
+        frames = _in_order(pool, shoot, moments) if THREADS > 1 else map(shoot, moments)
         with progress(frames, len(motion), "frames") as counted:
             yield counted
 

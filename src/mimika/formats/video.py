@@ -10,7 +10,7 @@ import numpy as np
 from av.container import OutputContainer
 from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc
 
-from mimika.formats.footage import footage, frame_rate, make_film
+from mimika.formats.footage import THREADS, footage, frame_rate, make_film
 from mimika.formats.options import Take
 from mimika.speech.timeline import Sound
 
@@ -65,6 +65,7 @@ def _add_picture(
     codec = stream.codec_context
     codec.width, codec.height, codec.pix_fmt = width, height, PIXEL_FORMAT
     codec.thread_type = "FRAME"
+    codec.thread_count = 1 if THREADS == 1 else 0  # 0 leaves it to FFmpeg
     codec.colorspace, codec.color_range = Colorspace.ITU709, ColorRange.MPEG
     codec.color_primaries, codec.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
     return stream
