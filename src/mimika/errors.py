@@ -15,6 +15,17 @@ class MimikaError(Exception):
     """Input that Mimika cannot use. The message is one line, and names the cause."""
 
 
+class WrongScriptError(MimikaError):
+    """A text that is not written as its language is. `lang` is one that may be meant."""
+
+    lang: str | None = None
+
+
+def too_long(what: str, seconds: float) -> MimikaError:
+    limit = f"{seconds / 3600:g} hours" if seconds > 3600 else f"{seconds / 60:g} minutes"
+    return MimikaError(f"{what} lasts over {limit}: split it")
+
+
 class TranscriptWarning(UserWarning):
     """A place where a transcript does not match the recording. The message is one line."""
 

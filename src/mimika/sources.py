@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import cast
 
 from mimika.animation import Animation
-from mimika.errors import MimikaError
+from mimika.errors import MimikaError, too_long
 from mimika.formats import registry
 from mimika.formats.heads import built_in, find_head
 from mimika.formats.options import DEFAULT_HEAD
@@ -19,7 +19,7 @@ from mimika.motion.curves import Motion
 from mimika.motion.emotions import Emotion, parse_emotion
 from mimika.motion.idle import enliven
 from mimika.speech.languages import find_language
-from mimika.speech.prosody import lasting, shape
+from mimika.speech.prosody import LONGEST, lasting, shape
 from mimika.speech.signing import find_markers
 from mimika.speech.synthesis import Voice, speak
 from mimika.speech.timeline import Speech
@@ -38,6 +38,7 @@ def say(
     clarity: str | float = DEFAULT_CLARITY,
     seed: int = 0,
     still: bool = False,
+    longest: float = LONGEST,
 ) -> Animation:
     """Speak `text`, which may hold marks, and IPA between slashes.
 
@@ -50,6 +51,7 @@ def say(
         clarity: "casual", "clear" or "exaggerated", or a number from 0 to 1.
         seed: chooses the blinks, glances and head movement.
         still: leaves those out.
+        longest: seconds, past which a text is refused before its face is made.
     """
     find_head(head)
     clarity, emotion = parse_clarity(clarity), parse_emotion(emotion or "neutral")
@@ -68,9 +70,12 @@ def say(
 
         speech, language = speak_naturally(marked, voice=voice, lang=lang)
         found = find_markers(marked, language) if signing else []
-    speech = shape(speech, marked)
+    speech = shape(speech, marked, longest)
     spans = act(marked, speech, found=found)
-    speech = lasting(speech, played_out(gestures_of(spans), speech))
+    seconds = played_out(gestures_of(spans), speech)
+    if max(seconds, speech.duration) > longest:
+        raise too_long("the text", longest)
+    speech = lasting(speech, seconds)
     animation = animate(speech, head=head, clarity=clarity, emotion=emotion, seed=seed, still=still)
     return replace(animation, spans=spans, lang=language.base, recast=recast)
 

@@ -1,5 +1,6 @@
 """Any ordinary recording, or a video's sound track, as mono sound on the player's clock."""
 
+import math
 import os
 import re
 import shutil
@@ -17,7 +18,7 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from mimika.arrays import Floats
-from mimika.errors import MimikaError
+from mimika.errors import MimikaError, too_long
 from mimika.speech.graphs import RATE, audible
 from mimika.speech.timeline import Sound
 
@@ -47,16 +48,17 @@ _JITTER, _LONGEST_GAP, _REWIND = 0.015, 3600, 0.5
 _PROBES, _SPIKES = 1_000_000, 1e-4  # samples that tell the level, and the share that may be clipped
 
 
-def read(path: Path) -> Sound:
+def read(path: Path, *, longest: float = math.inf) -> Sound:
     """The sound of a file, whatever its extension. A damaged file gives what can be decoded.
 
     Time zero is the first sample after the encoder's delay or, in a video, the first picture.
+    One that lasts over `longest` seconds is refused.
     """
     try:
         with Path(path).open("rb") as file:
             if stat.S_ISFIFO(os.fstat(file.fileno()).st_mode):
                 return read_stream(file, name=str(path))
-            return _read(file, str(path))
+            return _read(file, str(path), longest=longest)
     except (OSError, ValueError) as error:
         raise MimikaError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
 
@@ -75,18 +77,20 @@ def read_stream(stream: BinaryIO, *, name: str, rate: int = RATE) -> Sound:
         return _read(file, name, raw_rate=None if _HEADER.match(file.read(8)) else rate)
 
 
-def _read(file: BinaryIO, name: str, raw_rate: int | None = None) -> Sound:
+def _read(
+    file: BinaryIO, name: str, raw_rate: int | None = None, longest: float = math.inf
+) -> Sound:
     if not file.seek(0, os.SEEK_END):
         raise MimikaError(f"{name} is empty")
     try:
-        for highest, longest in _KEPT:
+        for highest, kept in _KEPT:
             with open_media(file, raw_rate) as container:
                 if not container.streams.audio:
                     raise MimikaError(f"{name} has no sound track")
-                if sound := _decode(container, highest, longest):
+                if sound := _decode(container, highest, min(kept, longest)):
                     break
         else:
-            raise MimikaError(f"{name} lasts over {MAX_HOURS} hours: split it")
+            raise too_long(name, min(MAX_HOURS * 3600, longest))
     except av.FFmpegError:
         raise MimikaError(f"{name} is not a recording that Mimika can read") from None
     if not len(sound.samples):

@@ -2,12 +2,13 @@
 
 import wave
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
 from mimika.errors import MimikaError
 from mimika.formats.options import Take
-from mimika.speech.timeline import Speech
+from mimika.speech.timeline import Sound, Speech
 
 FULL_SCALE = 2**15 - 1
 
@@ -18,9 +19,13 @@ def check(take: Take) -> None:
 
 
 def write(speech: Speech, path: Path) -> None:
-    sound = speech.sound
-    assert sound is not None
-    with path.open("wb") as file, wave.open(file, "wb") as output:
+    assert speech.sound is not None
+    with path.open("wb") as file:
+        write_sound(speech.sound, file)
+
+
+def write_sound(sound: Sound, file: BinaryIO) -> None:
+    with wave.open(file, "wb") as output:
         output.setnchannels(1)
         output.setsampwidth(2)
         output.setframerate(sound.rate)

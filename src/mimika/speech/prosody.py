@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from mimika.arrays import Floats
-from mimika.errors import MimikaError
+from mimika.errors import too_long
 from mimika.speech.marks import Marked, Places
 from mimika.speech.tempo import stretch
 from mimika.speech.timeline import Phone, Sound, Speech, Word
@@ -35,7 +35,7 @@ class _Stretch(NamedTuple):
     """Seconds to add after it."""
 
 
-def shape(speech: Speech, marked: Marked) -> Speech:
+def shape(speech: Speech, marked: Marked, longest: float = LONGEST) -> Speech:
     """Speech with the pauses, rates and emphases that are marked, in its phones and its sound."""
     if not (speech.sound and speech.words) or not marked.of("break", "prosody", "emphasis"):
         return speech
@@ -53,8 +53,8 @@ def shape(speech: Speech, marked: Marked) -> Speech:
     starts, ends, speeds, _, silences = np.array(plan).T
     lengths = (ends - starts) / speeds
     edges = np.cumsum([0, *(lengths + silences)])
-    if edges[-1] > LONGEST:
-        raise MimikaError(f"at its rates, the text lasts over {LONGEST / 3600:g} hours: split it")
+    if edges[-1] > longest:
+        raise too_long("at its rates, the text", longest)
 
     def moved(spans: Sequence[_Span]) -> tuple[_Span, ...]:
         old = np.array([(span.start, span.end) for span in spans])

@@ -80,11 +80,11 @@ def recognise(blocks: Iterable[Heard], frames: int) -> Hearing:
     return Hearing(scores, best_path(scores), {n: np.concatenate(c) for n, c in curves.items()})
 
 
-def at_model_rate(sound: Sound) -> Iterator[Floats]:
-    """The samples at `RATE`, ten seconds at a time."""
+def at_model_rate(sound: Sound, rate: int = RATE) -> Iterator[Floats]:
+    """The samples at `RATE` or another rate, ten seconds at a time."""
     import av
 
-    resampler = av.AudioResampler("flt", "mono", RATE)
+    resampler = av.AudioResampler("flt", "mono", rate)
 
     def frame(start: int) -> av.AudioFrame:
         samples = np.array(sound.samples[None, start : start + 10 * sound.rate], np.float32)

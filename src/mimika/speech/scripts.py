@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
-from mimika.errors import MimikaError
+from mimika.errors import MimikaError, WrongScriptError
 from mimika.speech.lang import reader_for
 from mimika.speech.languages import Language
 
@@ -50,7 +50,9 @@ def _script(letter: str) -> str | None:
 def _wrong_script(word: str, language: Language, suggestion: str | None) -> MimikaError:
     """The error for a word that `language` cannot be read from."""
     advice = f"try --lang {suggestion}" if suggestion else "type its sounds as /IPA/"
-    return MimikaError(f"{word[:40]!r} is not written as {language.name} is: {advice}")
+    error = WrongScriptError(f"{word[:40]!r} is not written as {language.name} is: {advice}")
+    error.lang = suggestion and suggestion.partition(",")[0]
+    return error
 
 
 def _suggestion(script: str, text: str) -> str | None:
