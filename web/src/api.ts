@@ -3,6 +3,17 @@
 /** False in the static app of `mimika site`, which has `data/` but no `api/`. */
 export const HAS_SERVER = !document.documentElement.hasAttribute("data-static");
 
+/** The server's refusal. `lang` is a language that a text in the wrong script may be in. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly status: number,
+    readonly lang?: string,
+  ) {
+    super(message);
+  }
+}
+
 /** A plain object is posted as JSON. A refusal throws the server's one line. */
 export async function request(
   path: string,
@@ -16,7 +27,8 @@ export async function request(
   const response = await fetch(path, body ? { method: "POST", ...payload, ...init } : init);
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({}));
-  throw new Error(problem.detail ?? `${response.status} ${response.statusText}`);
+  const detail = problem.detail ?? `${response.status} ${response.statusText}`;
+  throw new Refusal(detail, response.status, problem.lang);
 }
 
 export async function json<T>(path: string, body?: object, init?: RequestInit): Promise<T> {

@@ -18,6 +18,7 @@ COMMANDS = {
     "analyze": "name what a face displays",
     "train": "learn one person's way of speaking",
     "inspect": "show a head's feature points and zones, and list its faults",
+    "serve": "open the app",
 }
 
 BAD_INPUT = 2

@@ -1,13 +1,22 @@
 """An animation as the page plays it. `web/src/clip.ts` is its other half."""
 
+from base64 import b64encode
+from io import BytesIO
+
+import numpy as np
 from pydantic import BaseModel
 
 from mimika.animation import Animation
 from mimika.face.fap_fitting import without_faps
+from mimika.formats.wav import write_sound
 from mimika.motion.resampling import resample
+from mimika.speech.recognition import at_model_rate
+from mimika.speech.timeline import Sound
 
 FPS = 60
 DECIMALS = 3
+SOUND_RATE = 24_000
+"""At most. It keeps all of speech."""
 
 
 class Phone(BaseModel):
@@ -33,6 +42,16 @@ class Clip(BaseModel):
     words: list[Word]
     sound: str | None
     """A URL."""
+
+
+def sound_url(sound: Sound | None) -> str | None:
+    """A `data:` URL of a WAV, which every browser seeks in exactly."""
+    if sound is None:
+        return None
+    if sound.rate > SOUND_RATE and len(sound.samples):
+        sound = Sound(np.concatenate([*at_model_rate(sound, SOUND_RATE)]), SOUND_RATE)
+    write_sound(sound, file := BytesIO())
+    return f"data:audio/wav;base64,{b64encode(file.getbuffer()).decode()}"
 
 
 def clip_of(animation: Animation, *, sound: str | None = None) -> Clip:

@@ -1,0 +1,48 @@
+"""The process that does one piece of slow work for `work.py`, and tells it how that goes."""
+
+import os
+import pickle
+import struct
+import sys
+import threading
+import warnings
+
+from mimika.errors import MimikaError
+from mimika.progress import watcher
+
+LENGTH = struct.Struct("<Q")
+"""Comes before each pickled message."""
+
+
+def main() -> None:
+    import psutil
+
+    psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))  # the lowest there is
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not mix with the answers
+
+    def tell(*message: object) -> None:
+        data = pickle.dumps(message)
+        answers.writelines([LENGTH.pack(len(data)), data])
+        answers.flush()
+
+    work = pickle.load(sys.stdin.buffer)
+    threading.Thread(target=_end_with_server, daemon=True).start()
+    watcher.set(lambda *count: tell("counted", *count))
+    try:
+        with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+            result = work()
+    except MimikaError as error:
+        tell("refused", error)
+    else:
+        tell("done", result, [str(each.message) for each in caught or ()])
+
+
+def _end_with_server() -> None:
+    """The server writes no more, and its pipe closes only when it is gone."""
+    os.read(0, 1)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main()
