@@ -26,16 +26,23 @@ def nudges(upper: Floats, lower: Floats, bite_line: Floats, close: Floats, bite:
     the (columns, 3) edge of the upper teeth above them. `close` and `bite` run from 0 to 1.
     """
     close, bite = close[:, None, None], bite[:, None, None]
-    across = np.abs(bite_line[:, :1]) / bite_line[:, 0].max()
-    on_teeth = smoothstep(BITE_SPAN[1], BITE_SPAN[0], across)
+    on_teeth, beside_teeth = bite_shares(bite_line)
     to_teeth = (bite_line - lower) * on_teeth * bite**BITE_POWERS
 
     gap = upper - (lower + to_teeth)
-    # Beside the teeth the lips meet, so that the air of an /f/ has only the middle to pass.
-    seal = np.maximum(close, bite * smoothstep(BITE_SPAN[0], 1, across))
+    seal = np.maximum(close, bite * beside_teeth)
     closing = gap * seal
     closing[..., 1] = np.where(gap[..., 1] < 0, gap[..., 1], closing[..., 1])
 
     moves: Floats = closing[:, None] * LIP_SHARES[:, None, None]
     moves[:, 1] += to_teeth
     return moves
+
+
+def bite_shares(bite_line: Floats) -> tuple[Floats, Floats]:
+    """In a full bite, how far each of the (columns, 1) goes to the teeth, and how far it closes.
+
+    Beside the teeth the lips meet, so that the air of an /f/ has only the middle to pass.
+    """
+    across = np.abs(bite_line[:, :1]) / bite_line[:, 0].max()
+    return smoothstep(BITE_SPAN[1], BITE_SPAN[0], across), smoothstep(BITE_SPAN[0], 1, across)

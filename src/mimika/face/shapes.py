@@ -15,7 +15,7 @@ from mimika.arrays import Floats
 from mimika.motion.channels import JAW, TONGUE_BODY, TONGUE_TIP
 from mimika.motion.curves import Motion
 
-_ROOM_FOR_THE_TONGUE = ((0.0, 0.4), (0.0, 0.32))
+ROOM_FOR_THE_TONGUE = ((0.0, 0.4), (0.0, 0.32))
 """As the tongue comes out this far, the jaw opens at least this far."""
 
 
@@ -59,7 +59,7 @@ def _within_reach(motion: Motion) -> dict[str, Floats]:
         shares = np.clip([motion[channel] for channel in rivals], 0, 1)
         curves.update(zip(rivals, shares / np.maximum(shares.sum(axis=0), 1), strict=True))
     if "tongueOut" in curves:
-        curves[JAW] = np.maximum(motion[JAW], np.interp(curves["tongueOut"], *_ROOM_FOR_THE_TONGUE))
+        curves[JAW] = np.maximum(motion[JAW], np.interp(curves["tongueOut"], *ROOM_FOR_THE_TONGUE))
     curves["lip_bite"] = lip_contacts(motion)[1]
     return curves
 

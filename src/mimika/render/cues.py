@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from mimika.arrays import Floats, Pixels
-from mimika.face.head import Pose
+from mimika.face.head import Head, Pose
 from mimika.motion.channels import CUES
 from mimika.motion.curves import Motion
 from mimika.render.shot import Shot
@@ -58,6 +58,11 @@ def cue_levels(motion: Motion) -> Floats:
     return np.column_stack([motion[cue] for cue in CUES])
 
 
+def mouth_scale(head: Head) -> float:
+    """How many times `MOUTH_WIDTH` a head's mouth is."""
+    return 2 * float(head.rest[head.points["8.3"], 0]) / MOUTH_WIDTH
+
+
 def draw_cues(picture: Pixels, shot: Shot, pose: Pose, levels: Floats, time: float) -> None:
     """Draw on a shot's `picture`, in place. `levels` has a value for each of `CUES`."""
     opacities = np.clip((levels - FAINT) / (FULL - FAINT), 0, 1)
@@ -77,8 +82,7 @@ class _Face:
 
     def __init__(self, shot: Shot, pose: Pose) -> None:
         self.shot, self.places = shot, shot.locate(pose)
-        half_width = float(shot.head.rest[shot.head.points["8.3"], 0])
-        self.mm = shot.pixels_per_mm * 2 * half_width / MOUTH_WIDTH
+        self.mm = shot.pixels_per_mm * mouth_scale(shot.head)
         self.side = min(SIGN_WIDTH * self.mm, SIGN_SHARE * min(shot.width, shot.height))
         x, y = self.places["lips"]
         ahead, behind = self._reach(MOUTH_HALF_WIDTH, MOUTH_AHEAD), MOUTH_HALF_WIDTH * self.mm

@@ -14,6 +14,8 @@ DIRECTIONS = unit(np.array([[0.42, 0.45, 0.8], [-0.7, -0.02, 0.7], [-0.7, 0.45, 
 
 KEY, FILL, RIM = (0.68, 0.65, 0.61), (0.21, 0.22, 0.24), (0.34, 0.36, 0.4)
 AMBIENT = (0.33, 0.33, 0.35)
+FROM_ABOVE = 0.14
+"""The share of the ambient light that a surface loses by standing upright."""
 
 SOAK = (0.45, 0.24, 0.18)
 """How far red, green and blue light wrap round skin. Red travels furthest under it."""
@@ -26,6 +28,8 @@ SQUEEZE = (0.05, 0.11)
 HALF_LIT = 0.11
 """The share of a point's sky that the open lips must fill to give it half of `MOUTH_LIGHT`."""
 MOUTH_LIGHT = 1.35
+BOUNCED = 0.3
+"""The share of it that reaches a surface which faces away from the lips."""
 
 
 def normals_and_areas(vertices: Floats, triangles: Integers) -> Floats:
@@ -85,7 +89,11 @@ def light(
         soak, bleed = lanes(*SOAK, 0) * softness, lanes(*BLEED, 0) * softness
         direct = greatest(to_key + soak, 0) * _soften(key, bleed) * lanes(*KEY, 0)
         direct += greatest(to_fill + soak, 0) * _soften(fill, bleed) * lanes(*FILL, 0)
-        lit = _soften(ambient, bleed) * lanes(*AMBIENT, 0) * (f32(0.86) + f32(0.14) * y)
+        lit = (
+            _soften(ambient, bleed)
+            * lanes(*AMBIENT, 0)
+            * (f32(1 - FROM_ABOVE) + f32(FROM_ABOVE) * y)
+        )
         lit += direct / (1 + soak) + max(to_rim, f32(0)) * ambient * lanes(*RIM, 0)
 
         outside, through = f32(1) - inside, f32(0)
@@ -126,7 +134,8 @@ def _through_lips(vertices: Floats, i: int, x: float, y: float, z: float, openin
     size = np.sqrt(to_x * to_x + to_y * to_y + to_z * to_z) + f32(1e-9)
     sky = size / f32(2 * np.pi)
     facing = max((to_x * x + to_y * y + to_z * z) / size, f32(0))
-    return f32(f32(MOUTH_LIGHT) * sky / (sky + f32(HALF_LIT)) * (f32(0.3) + f32(0.7) * facing))
+    caught = f32(BOUNCED) + f32(1 - BOUNCED) * facing
+    return f32(f32(MOUTH_LIGHT) * sky / (sky + f32(HALF_LIT)) * caught)
 
 
 @kernel

@@ -5,7 +5,7 @@ import io
 import numpy as np
 from PIL import Image
 
-from mimika.arrays import Floats, Integers, Pixels, unit
+from mimika.arrays import Floats, Integers, Mask, Pixels, unit
 from mimika.face.head import WHOLE, Head, Pose
 from mimika.render import lighting, raster
 from mimika.render.section import draw_sections
@@ -21,6 +21,10 @@ SURFACE_STEP = 2.5
 ONE_SIDED = ("skin", "eyes", "hair", "collar", "upper_teeth", "lower_teeth", "tongue")
 """Closed parts, whose far sides need no drawing."""
 X_RAY_LAMPS = unit(np.array([[0.8, 0.45, 0.4], [0.7, -0.4, 0.3], [0, 1, 0]])).astype(np.float32)
+X_RAY_EXPOSURE = 0.6
+"""The least share of those lamps that reaches the inside of the mouth."""
+EDGE_OPACITY = 0.8
+"""Of see-through skin, where it is seen edge on."""
 LANDMARKS = {"lips": ("2.2", "2.3"), "nostril": ("nostril", "9.15"), "larynx": ("larynx", "larynx")}
 """Each lies midway between two points."""
 
@@ -30,7 +34,7 @@ class Shot:
 
     def __init__(self, head: Head, view: str, width: int, height: int) -> None:
         self.head, self.view, self.width, self.height = head, VIEWS[view], width, height
-        face_height = float(head.rest[head.points["3.5"], 1] - head.rest[head.points["2.1"], 1])
+        face_height = chin_to_eyes(head)
         frame_width, frame_height = self.view.frame
         self.pixels_per_mm = min(width / frame_width, height / frame_height) / face_height
         self.facing = -float(np.sin(np.radians(self.view.yaw)))
@@ -40,13 +44,14 @@ class Shot:
         self._axes = _camera_axes(self.view.yaw, self.view.pitch)
         self._lamps = X_RAY_LAMPS if self.view.x_ray else lighting.DIRECTIONS
         self._mirror = _axes_around(unit(self._lamps[0] + self._axes[2]))
-        self._opening = _outline(head)
+        self._opening = lip_outline(head)
         self._layers = [self._select(layer) for layer in self.view.layers]
 
         look = head.look
         inside, exposure = look.inside, look.exposure
         if self.view.x_ray:
-            exposure = np.where(inside[:, None] > 0, np.maximum(exposure[:, :1], 0.6), exposure)
+            opened = np.maximum(exposure[:, :1], X_RAY_EXPOSURE)
+            exposure = np.where(inside[:, None] > 0, opened, exposure)
             inside = np.zeros_like(inside)
         self._joined = head.triangles if look.twins is None else look.twins[head.triangles]
         # Skin that has no wrinkles is given no area to lose.
@@ -107,9 +112,7 @@ class Shot:
 
     def _select(self, layer: Layer) -> raster.Sheet:
         head = self.head
-        chosen = head.part(*layer.parts)
-        chosen &= head.rest[head.triangles, 0].mean(axis=1) * layer.half >= 0
-        two_sided = ~head.part(*ONE_SIDED) | (not head.sections)  # a user's parts may be open
+        chosen, two_sided = choose(head, layer)
         return raster.Sheet(
             head.triangles[chosen],
             head.triangle_parts[chosen],
@@ -123,10 +126,24 @@ class Shot:
         if opacity == 1 and layer.tint == CLEAR:
             return shaded
         edge_on = (1 - np.abs(normals[:, :3] @ self._axes[2])) ** 2
-        solid = opacity + (1 - opacity) * np.maximum(edge_on * 0.8, self.head.look.solidity)
+        solid = opacity + (1 - opacity) * np.maximum(
+            edge_on * EDGE_OPACITY, self.head.look.solidity
+        )
         tinted = shaded.copy()
         tinted[:, raster.COLOUR : raster.COLOUR + 4] *= solid[:, None] * [*layer.tint, 1]
         return tinted
+
+
+def chin_to_eyes(head: Head) -> float:
+    """Millimetres in the unit of a `View`."""
+    return float(head.rest[head.points["3.5"], 1] - head.rest[head.points["2.1"], 1])
+
+
+def choose(head: Head, layer: Layer) -> tuple[Mask, Mask]:
+    """Which triangles are in a layer, and which show from behind."""
+    chosen = head.part(*layer.parts)
+    chosen &= head.rest[head.triangles, 0].mean(axis=1) * layer.half >= 0
+    return chosen, ~head.part(*ONE_SIDED) | (not head.sections)  # a user's parts may be open
 
 
 def _camera_axes(yaw: float, pitch: float) -> Floats:
@@ -141,7 +158,7 @@ def _axes_around(towards: Floats) -> Floats:
     return np.array([right, np.cross(towards, right), towards], np.float32)
 
 
-def _outline(head: Head) -> Integers:
+def lip_outline(head: Head) -> Integers:
     """Twelve vertices round the opening of the lips, and the first again."""
     x = head.rest[head.upper_slit, 0]
     columns = np.abs(x - np.linspace(x[0], x[-1], 7)[:, None]).argmin(axis=1)

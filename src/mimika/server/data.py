@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from mimika.server.listening import live_facts, live_graph
+from mimika.server.stage import stage_files
 
 APP = Path(__file__).parents[1] / "assets" / "app"
 """The bundle, which the package's build makes from `web/`."""
@@ -15,4 +16,5 @@ Files = dict[str, Callable[[], bytes]]
 def data_files() -> Files:
     files: Files = {}
     files |= {"listen/live.onnx": live_graph, "listen/live.json": live_facts}
+    files |= stage_files()
     return files
