@@ -76,6 +76,7 @@ def test_the_lips_follow_the_microphone_as_in_python(page, accessible):
 
     assert {(request.method, request.post_data_buffer) for request in requests} == {("GET", None)}
     assert not [request.url for request in requests[before:] if "/data/heads/" not in request.url]
+    assert not page.evaluate("navigator.serviceWorker.getRegistrations().then(all => all.length)")
     accessible(page)
 
 

@@ -13,6 +13,10 @@ export const LANGUAGES = {
 
 export type Language = keyof typeof LANGUAGES;
 
+/** Those to choose from. `mimika site --lang` leaves the others' lessons out. */
+export const OFFERED = (document.documentElement.dataset.languages?.split(" ") ??
+  Object.keys(LANGUAGES)) as Language[];
+
 /** Takes the English words as the pattern, so that a missing translation does not compile. */
 export function translated<T>(en: T, others: Record<Exclude<Language, "en">, NoInfer<T>>) {
   return { en, ...others };
@@ -32,9 +36,12 @@ export function isLanguage(value: unknown): value is Language {
   return typeof value === "string" && Object.hasOwn(LANGUAGES, value);
 }
 
+export function isOffered(value: unknown): value is Language {
+  return OFFERED.includes(value as Language);
+}
+
 export function browserLanguage(): Language {
-  const ours = Object.keys(LANGUAGES) as Language[];
   const base = (tag: string) => tag.split("-")[0];
-  const asked = navigator.languages.map((tag) => ours.find((own) => base(own) === base(tag)));
-  return asked.find(Boolean) ?? "en";
+  const asked = navigator.languages.map((tag) => OFFERED.find((own) => base(own) === base(tag)));
+  return asked.find(Boolean) ?? OFFERED[0];
 }

@@ -1,10 +1,18 @@
 /** The frame round the pages: their links, and the choice of language. */
 
 import "./style.css";
-import { render } from "preact";
+import { Fragment, render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { HAS_SERVER } from "./api";
-import { browserLanguage, isLanguage, LANGUAGES, type Language, LanguageContext } from "./language";
+import {
+  browserLanguage,
+  isOffered,
+  LANGUAGES,
+  type Language,
+  LanguageContext,
+  OFFERED,
+} from "./language";
+import { Offline } from "./offline/Offline";
 import { Edit } from "./pages/edit/Edit";
 import { Listen } from "./pages/listen/Listen";
 import { Practise } from "./pages/practise/Practise";
@@ -35,9 +43,10 @@ const PAGES = [
 ] as const;
 
 const SHOWN = PAGES.filter((page) => HAS_SERVER || !("needsServer" in page));
+const Surround = HAS_SERVER ? Fragment : Offline;
 
 function App() {
-  const [language, setLanguage] = useStored("language", browserLanguage(), isLanguage);
+  const [language, setLanguage] = useStored("language", browserLanguage(), isOffered);
   const [hash, setHash] = useState(location.hash);
   const page = SHOWN.find(({ name }) => hash === `#${name}`) ?? SHOWN[0];
   const words = WORDS[language];
@@ -70,17 +79,19 @@ function App() {
           value={language}
           onChange={(event) => setLanguage(event.currentTarget.value as Language)}
         >
-          {Object.entries(LANGUAGES).map(([code, name]) => (
+          {OFFERED.map((code) => (
             <option key={code} value={code} lang={code}>
-              {name}
+              {LANGUAGES[code]}
             </option>
           ))}
         </select>
       </header>
-      <main>
-        <h1 class="unseen">{words[page.name]}</h1>
-        <page.Page />
-      </main>
+      <Surround>
+        <main>
+          <h1 class="unseen">{words[page.name]}</h1>
+          <page.Page />
+        </main>
+      </Surround>
     </LanguageContext.Provider>
   );
 }

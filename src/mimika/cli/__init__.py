@@ -19,6 +19,7 @@ COMMANDS = {
     "train": "learn one person's way of speaking",
     "inspect": "show a head's feature points and zones, and list its faults",
     "serve": "open the app",
+    "site": "write Sounds, Practise and Listen as an app that works offline",
 }
 
 BAD_INPUT = 2

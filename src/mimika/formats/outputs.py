@@ -30,16 +30,16 @@ def plan_outputs(
 
 
 def check_writable(path: Path, inputs: Sequence[Path]) -> None:
-    with _blaming(path):
+    with blaming(path):
         _check_writable(path, inputs)
 
 
 @contextmanager
 def atomically(path: Path) -> Iterator[Path]:
     """Give a draft to write, which takes the place of `path` if all goes well."""
-    target = _real(path)
-    draft = target.with_name(f".mimika-{os.urandom(8).hex()}.part")
-    with _blaming(path):
+    target = real(path)
+    draft = draft_beside(target)
+    with blaming(path):
         try:
             with _unseen_until_whole(draft) as unseen:
                 if target.exists():
@@ -48,6 +48,10 @@ def atomically(path: Path) -> Iterator[Path]:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def draft_beside(target: Path) -> Path:
+    return target.with_name(f".mimika-{os.urandom(8).hex()}.part")
 
 
 @contextmanager
@@ -72,7 +76,7 @@ def _unseen_until_whole(path: Path) -> Iterator[Path]:
 def _check_writable(path: Path, inputs: Sequence[Path]) -> None:
     if "\0" in str(path):
         raise OSError("its name holds a null character")
-    target = _real(path)
+    target = real(path)
     if not target.parent.is_dir():
         raise OSError(f"there is no folder '{target.parent}'")
     tempfile.TemporaryFile(dir=target.parent).close()
@@ -80,7 +84,7 @@ def _check_writable(path: Path, inputs: Sequence[Path]) -> None:
         target.stat()
     except FileNotFoundError:
         # An avatar takes the tables that lie beside it, so their names are not free.
-        if target in (_real(source) for source in inputs if "\0" not in str(source)):
+        if target in (real(source) for source in inputs if "\0" not in str(source)):
             raise OSError("it would be read as an input") from None
         return
     if not target.is_file():
@@ -91,13 +95,13 @@ def _check_writable(path: Path, inputs: Sequence[Path]) -> None:
         raise OSError("it is read-only")
 
 
-def _real(path: Path) -> Path:
+def real(path: Path) -> Path:
     """Absolute, so that FFmpeg takes no colon for a protocol; and a link stays a link."""
     return Path(os.path.realpath(path))
 
 
 @contextmanager
-def _blaming(path: Path) -> Iterator[None]:
+def blaming(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
