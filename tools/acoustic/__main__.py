@@ -8,13 +8,14 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from . import augment, corpora, evaluate, export, labels, seed, train
+from . import augment, corpora, evaluate, export, labels, restore, seed, train
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds the corpora")
     commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("restore", help="start from the package's network, not from nothing")
     commands.add_parser("prepare", help="decode the corpora, and make the first labels")
     commands.add_parser("align", help="time every clip's phones with the model as it is")
     training = commands.add_parser("train", help="go on training for some minutes")
@@ -27,10 +28,13 @@ def main() -> None:
     data, weights = args.data, args.data / "network.pt"
     torch.set_num_threads(1)
 
-    if args.command == "prepare":
+    if args.command == "restore":
+        train.save(restore.restore(), weights)
+    elif args.command == "prepare":
         clips = corpora.gather(data)
         labels.transcribe(clips)
-        seed.seed(clips, data)
+        if not weights.exists():
+            seed.seed(clips, data)
         corpora.save(clips, data)
     elif args.command == "align":
         clips = corpora.load(data)
@@ -46,7 +50,7 @@ def main() -> None:
             },
             flush=True,
         )
-        others = augment.backgrounds(data, tapes["librispeech"], rng)
+        others = augment.backgrounds(data, tapes, rng)
         train.train(weights, tapes, others, train.Plan(args.minutes * 60, args.rates, args.workers))
     elif args.command == "export":
         export.export(train.load(weights))

@@ -12,6 +12,7 @@ from mimika.speech.recognition import hear
 from mimika.speech.timeline import Sound
 
 from .corpora import Clip, decode
+from .labels import align
 from .network import CHANNELS
 
 LIPS_SHUT = [CLASSES.index(ipa) for ipa in "pbm"]
@@ -36,10 +37,6 @@ def matches(true: np.ndarray, found: np.ndarray) -> np.ndarray:
     return np.array([len(true), len(found), pairs])
 
 
-def heard_classes(samples: np.ndarray) -> np.ndarray:
-    return hear(Sound(samples, RATE)).classes
-
-
 def live_poses(samples: np.ndarray) -> np.ndarray:
     live = Live()
     return np.vstack([live.push(samples).values, live.flush().values])
@@ -48,9 +45,12 @@ def live_poses(samples: np.ndarray) -> np.ndarray:
 def score(clips: list[Clip]) -> list[str]:
     recording, live = np.zeros(3), np.zeros(3)
     for clip in clips:
-        heard, moved = heard_classes(clip.samples), live_poses(clip.samples)
+        hearing, moved = hear(Sound(clip.samples, RATE)), live_poses(clip.samples)
+        align(clip, hearing.scores)  # the text says which closures there are, and this says when
+        if clip.classes is None:
+            continue
         true = spans(np.isin(clip.classes, LIPS_SHUT), FRAME)
-        recording += matches(true, spans(np.isin(heard, LIPS_SHUT), FRAME))
+        recording += matches(true, spans(np.isin(hearing.classes, LIPS_SHUT), FRAME))
         live += matches(true, spans(moved[:, CHANNELS.index("lips_close")] == 1, 1 / Live.fps))
     shares = [*recording[2] / recording[:2], *live[2] / live[:2]]
     speakers = len({clip.speaker for clip in clips})
@@ -66,7 +66,7 @@ def group(clip: Clip) -> str:
 def report(clips: list[Clip], data: Path) -> None:
     groups = defaultdict(list)
     for clip in clips:
-        if clip.held_out and clip.phones:
+        if clip.held_out and clip.words:
             groups[group(clip)].append(clip)
     print("| speech | speakers | p b m | recall | precision | live: recall | precision |")
     for name, own in sorted(groups.items()):
@@ -76,6 +76,6 @@ def report(clips: list[Clip], data: Path) -> None:
     print("| other sound | frames heard as speech | live frames with the jaw moved |")
     for path in sorted((data / "unheard").rglob("*.*")):
         samples = decode(path)
-        heard = np.mean(heard_classes(samples) != REST)
+        heard = np.mean(hear(Sound(samples, RATE)).classes != REST)
         moved = np.mean(live_poses(samples)[:, CHANNELS.index(JAW)] > STIRRING)
         print(f"| {path.stem} | {heard:.1%} | {moved:.1%} |")

@@ -46,6 +46,12 @@ CONTACT = (0.1, 0.5)
 MOVING = (0.5, 1.5)
 
 
+def decoding_range() -> tuple[Tensor, Tensor]:
+    """For each channel, the network's value that gives 0, and how much more gives 1."""
+    bounds = torch.tensor([CONTACT if name in LIP_CONTACTS else (0, 1) for name in CHANNELS])
+    return bounds[:, 0], bounds[:, 1] - bounds[:, 0]
+
+
 class Ear(nn.Module):
     """`network.band_power` as two products: ONNX's own transform is slow, and not in browsers."""
 
@@ -96,8 +102,7 @@ class Stream(nn.Module):
         self.coefficients.weight.data = analysis.T @ network.pose.weight
         self.coefficients.bias.data = (network.pose.bias - components.centre) @ analysis
 
-        bounds = torch.tensor([CONTACT if name in LIP_CONTACTS else (0, 1) for name in CHANNELS])
-        low, span = bounds[:, 0], bounds[:, 1] - bounds[:, 0]
+        low, span = decoding_range()
         self.decode = nn.Linear(int(kept.sum()), len(CHANNELS))
         self.decode.weight.data = (components.synthesis[kept] / span).T
         self.decode.bias.data = (components.centre - low) / span

@@ -26,6 +26,7 @@ FRAME_S = HOP / RATE
 SHORTEST_PHONE, SHORTEST_PART, SHORTEST_PAUSE = 3, 2, 9  # frames; a part is half a diphthong
 LENIENCE = 0.15  # the share of its probability that a class takes from those like it
 PRIOR_POWER = 0.5  # keeps common classes from swallowing their neighbours, round by round
+PRIOR_STRIDE = 30  # one clip in so many tells how common each class is
 MISFITS = 0.08  # the share of each corpus that fits its text worst, and is left out
 HELD_VOWELS = 1500
 READ_TOGETHER, DIVIDER = 100, "/ʘʘ/"  # a word that no text has
@@ -69,8 +70,8 @@ def read_together(clips: list[Clip]) -> None:
 
 def realign(clips: list[Clip], listen: Callable[[np.ndarray], np.ndarray]) -> None:
     """Time the clips' phones. `listen` gives the (frames, classes) probabilities of samples."""
-    labelled = np.concatenate([frame_classes(clip) for clip in clips if clip.phones])
-    prior = np.bincount(labelled, minlength=len(CLASSES)) / len(labelled) + 0.1 / len(CLASSES)
+    heard = np.concatenate([listen(clip.samples) for clip in clips[::PRIOR_STRIDE]])
+    prior = heard.mean(axis=0) + 0.1 / len(CLASSES)
     lenient = (1 - LENIENCE) * np.eye(len(CLASSES)) + LENIENCE * likeness().T
     for clip in clips:
         if clip.words:
