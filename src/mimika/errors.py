@@ -29,6 +29,12 @@ def too_long(what: str, seconds: float) -> MimikaError:
 class TranscriptWarning(UserWarning):
     """A place where a transcript does not match the recording. The message is one line."""
 
+    start: float = 0.0
+    end: float = 0.0
+    """Seconds. They are equal where words are not heard at all."""
+    written: str = ""
+    """Empty for speech that the transcript lacks."""
+
 
 class UnplayedWarning(UserWarning):
     """What a file asks for that a head cannot do. The message is one line."""

@@ -139,7 +139,10 @@ def _speech(sound: Sound, hearing: Hearing, words: list[Pronounced]) -> Speech:
         return Speech(tuple(hearing.phones()), (), sound.duration, sound)
     aligned = align(words, hearing)
     for mismatch in aligned.mismatches:
-        warnings.warn(_describe(mismatch), TranscriptWarning, stacklevel=3)
+        warning = TranscriptWarning(_describe(mismatch))
+        warning.start, warning.end = mismatch.start, mismatch.end
+        warning.written = " ".join(mismatch.written)
+        warnings.warn(warning, stacklevel=3)
     return Speech(tuple(aligned.phones), tuple(aligned.words), sound.duration, sound)
 
 

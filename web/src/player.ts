@@ -100,7 +100,7 @@ export function usePlayer(): Player {
 }
 
 /** Something read from a source. The component is drawn again only when that changes. */
-export function useWatched<T>(source: Source, read: () => T): T {
+export function useWatched<T>(source: Pick<Source, "subscribe">, read: () => T): T {
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
   const value = read();
   useEffect(() => {

@@ -35,7 +35,8 @@ KINDS = {
 """Each format by a name of its own: "mp4", "rhubarb.json"."""
 
 if TYPE_CHECKING:
-    KindName = ViewName = str
+    KindName = str
+    ViewName = str
 else:
     KindName = Literal[tuple(KINDS)]
     ViewName = Literal[tuple(VIEWS)]

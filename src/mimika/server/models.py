@@ -8,7 +8,8 @@ from mimika.face.head import HEADS
 from mimika.motion.clarity import CLARITIES
 
 if TYPE_CHECKING:
-    HeadName = Clarity = str
+    HeadName = str
+    Clarity = str
 else:
     HeadName = Literal[HEADS]
     Clarity = Literal[tuple(CLARITIES)]

@@ -22,7 +22,7 @@ class Manner(Model):
     signing: bool = False
     """Show questions, negation, affirmation and topics as sign languages do."""
     clarity: Clarity = "clear"
-    seed: int = Field(0, ge=0, lt=2**32)
+    seed: int = Field(default=0, ge=0, lt=2**32)
     """Chooses the blinks, glances and head movement."""
     still: bool = False
     """Leaves those out."""
@@ -44,8 +44,8 @@ class Recorded(Manner):
         from mimika.formats.recording import read
         from mimika.recordings import sync
 
-        options = self.model_dump() | {"text": self.text.strip() or None}
-        return sync(read(path, longest=MAX_SECONDS), **options)
+        sound, options = read(path, longest=MAX_SECONDS), self.model_dump(exclude={"text"})
+        return sync(sound, text=self.text if self.text.strip() else None, **options)
 
 
 class RecordingForm(Recorded):

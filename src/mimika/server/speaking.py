@@ -1,5 +1,6 @@
 """The routes that turn a text or a recording into a clip."""
 
+import warnings
 from functools import partial
 from itertools import cycle
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from mimika.animation import Animation
+from mimika.errors import TranscriptWarning
 from mimika.face.head import HEADS
 from mimika.server.clips import Clip, clip_of, sound_url
 from mimika.server.models import Model
@@ -27,9 +29,19 @@ class Language(Model):
     """In English."""
 
 
+class Mismatch(Model):
+    """A place where the transcript does not match the sound. There the lips follow the sound."""
+
+    start: float
+    end: float
+    """The same as `start`, if the words are not heard at all."""
+    written: str
+    """Empty for speech that the transcript lacks."""
+    detail: str
+
+
 class Synced(Clip):
-    warnings: list[str]
-    """A line for each place where the transcript does not match the sound."""
+    mismatches: list[Mismatch]
 
 
 @router.get("/languages")
@@ -44,15 +56,15 @@ async def say(text: Text) -> Response:
     return Response(await QUICK.in_thread(_said, text), media_type="application/json")
 
 
-@router.post("/sync")
+@router.post("/sync", response_model=Synced)
 async def sync(
     form: Annotated[RecordingForm, Form(media_type="multipart/form-data")], request: Request
-) -> Synced:
+) -> Response:
     """Move the face to a recording, in any language. The upload is deleted before the answer."""
     async with received(form.recording) as upload:
         work = partial(_synced, form.without_file(), upload.path)
         done = await while_wanted(request, SLOW.in_child(work))
-    return Synced.model_construct(**dict(done.result), warnings=[*map(upload.named, done.warnings)])
+    return Response(done.result, media_type="application/json")
 
 
 def warm_up() -> None:
@@ -65,8 +77,15 @@ def _said(text: Text) -> str:
     return _audible_clip(text.animation()).model_dump_json()
 
 
-def _synced(recorded: Recorded, path: Path) -> Clip:
-    return _audible_clip(recorded.animation(path))
+def _synced(recorded: Recorded, path: Path) -> str:
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        clip = _audible_clip(recorded.animation(path))
+    mismatches = [
+        Mismatch(start=each.start, end=each.end, written=each.written, detail=str(each))
+        for each in (record.message for record in caught)
+        if isinstance(each, TranscriptWarning)
+    ]
+    return Synced(**dict(clip), mismatches=mismatches).model_dump_json()
 
 
 def _audible_clip(animation: Animation) -> Clip:

@@ -70,3 +70,16 @@ export function EmotionPicker(choice: Choice<string>) {
     </Picker>
   );
 }
+
+export function Check({ value, onChange, label }: Choice<boolean>) {
+  return (
+    <label class="check">
+      <input
+        type="checkbox"
+        checked={value}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
+      {label}
+    </label>
+  );
+}
