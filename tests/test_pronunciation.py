@@ -25,7 +25,7 @@ WORDS = {
         atum: a t ˈũ;  falam: f ˈa l ɐ̃ʊ̃;  homem: ˈo m ẽɪ̃;  parabéns: p a ɾ a b ˈẽɪ̃ s;
         tempo: t ˈẽ m p ʊ;  canto: k ˈɐ̃ n t ʊ;  banco: b ˈɐ̃ ŋ k ʊ;  enfim: ẽ f ˈĩ;
         mãe: m ˈɐ̃ɪ̃;  põe: p ˈõɪ̃;  muito: m ˈũɪ̃ n t ʊ;  sol: s ˈɔ w;  último: ˈu w tʃ i m ʊ;
-        mal: m ˈaʊ;  filho: f ˈi ʎ ʊ;  olho: ˈo ʎ ʊ;  porta: p ˈɔ ɾ t ɐ;  à: ˈa
+        mal: m ˈaʊ;  filho: f ˈi ʎ ʊ;  olho: ˈo ʎ ʊ;  porta: p ˈɔ ɾ t ɐ;  à: ˈa;  é: ˈɛ;  ô: ˈo
     """,
     "hu": """
         azonban: ˈɒ z o m b ɒ n;  különben: k ˈy l ø m b ɛ n;  szenved: s ˈɛ ɱ v ɛ d;

@@ -1,5 +1,6 @@
 """Text to timed phones, words and sound."""
 
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Literal
 
@@ -41,7 +42,8 @@ def speak(text: str | Marked, *, lang: str = "en", voice: Voice = "woman") -> Sp
     if voice not in _VARIANTS:
         raise MimikaError(f"unknown voice {voice!r}: choose from {', '.join(_VARIANTS)}")
     pieces: list[tuple[int, Integers]] = []
-    words = _time_words(text, find_language(lang), voice, pieces)
+    with Espeak() as espeak:
+        words = _time_words(espeak, text, find_language(lang), voice, pieces)
     start, last = pieces[-1]
     samples = np.zeros(start + len(last) + round(SILENCE_AFTER * RATE), np.float32)
     while pieces:
@@ -60,7 +62,17 @@ def speak(text: str | Marked, *, lang: str = "en", voice: Voice = "woman") -> Sp
 
 def pronounce(text: str | Marked, *, lang: str) -> list[tuple[str, list[Phone]]]:
     """Each written word with its phones, as `speak` gives them by default. No sound is kept."""
-    return _time_words(text, find_language(lang), "woman", None)
+    with Espeak() as espeak:
+        return _time_words(espeak, text, find_language(lang), "woman", None)
+
+
+def phones_of_each(texts: Iterable[str | Marked], *, lang: str) -> Iterator[list[Phone]]:
+    """The phones of each text in turn, all from one run of espeak-ng, which is slow to start."""
+    language = find_language(lang)
+    with Espeak() as espeak:
+        for text in texts:
+            words = _time_words(espeak, text, language, "woman", None)
+            yield [phone for _, phones in words for phone in phones]
 
 
 def tokens_of(marked: Marked, language: Language) -> list[Token]:
@@ -106,23 +118,26 @@ def _stresses(phrase: Phrase) -> list[bool | None]:
 
 
 def _time_words(
-    text: str | Marked, language: Language, voice: Voice, pieces: list[tuple[int, Integers]] | None
+    espeak: Espeak,
+    text: str | Marked,
+    language: Language,
+    voice: Voice,
+    pieces: list[tuple[int, Integers]] | None,
 ) -> list[tuple[str, list[Phone]]]:
     """The written words with their phones. Adds each phrase's start and samples to `pieces`."""
     marked = text if isinstance(text, Marked) else Marked(checked(text))
     text, tokens = marked.text, _tokens(marked, language)
     phones: list[list[Phone]] = [[] for _ in tokens]
     start = round(SILENCE_BEFORE * RATE)
-    with Espeak() as espeak:
-        for phrase in _phrases(espeak, tokens, language):
-            samples, edges = sound_phrase(espeak, phrase, _VARIANTS[voice])
-            spans = pairwise(((start + edges) / RATE).tolist())
-            sounds = ((word.token, each.ipa) for word in phrase.words for each in word.segments)
-            for (token, ipa), span, stressed in zip(sounds, spans, _stresses(phrase), strict=True):
-                phones[token].append(Phone(ipa, *span, stressed))
-            if pieces is not None:
-                pieces.append((start, samples))
-            start += len(samples) + round(_PAUSES[phrase.stop] * RATE)
+    for phrase in _phrases(espeak, tokens, language):
+        samples, edges = sound_phrase(espeak, phrase, _VARIANTS[voice])
+        spans = pairwise(((start + edges) / RATE).tolist())
+        sounds = ((word.token, each.ipa) for word in phrase.words for each in word.segments)
+        for (token, ipa), span, stressed in zip(sounds, spans, _stresses(phrase), strict=True):
+            phones[token].append(Phone(ipa, *span, stressed))
+        if pieces is not None:
+            pieces.append((start, samples))
+        start += len(samples) + round(_PAUSES[phrase.stop] * RATE)
     # A word with no phones joins its neighbour, so that the captions lose nothing.
     said = [(token.start, own) for token, own in zip(tokens, phones, strict=True) if own]
     cuts = [0, *(position for position, _ in said[1:]), len(text)]

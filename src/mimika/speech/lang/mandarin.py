@@ -121,8 +121,8 @@ def _each(unread: str) -> Any:
     return list(unread)
 
 
-def _characters(text: str) -> list[list[Segment]]:
-    """The phones of each character of a phrase, read with its neighbours in view."""
+def _readings(text: str) -> list[str]:
+    """The pinyin of each character, as "hao3", read with its neighbours in view."""
     from pypinyin import Style, lazy_pinyin
 
     simple = simplified(text)
@@ -130,8 +130,21 @@ def _characters(text: str) -> list[list[Segment]]:
     for pattern, reading in _READINGS:
         for match in re.finditer(pattern, simple):
             readings[match.start()] = reading
+    return readings
+
+
+def pinyin_of(text: str) -> str:
+    """A text's characters as they are spoken, a syllable for each, with marks for the tones."""
+    from pypinyin.contrib.tone_convert import to_tone
+
+    pairs = zip(text, _readings(text), strict=True)
+    return " ".join(to_tone(reading) for character, reading in pairs if _CHARACTER.match(character))
+
+
+def _characters(text: str) -> list[list[Segment]]:
+    """The phones of each character of a phrase."""
     syllables: list[list[Segment]] = []
-    for character, reading in zip(text, readings, strict=True):
+    for character, reading in zip(text, _readings(text), strict=True):
         if character == "々" and syllables:
             syllables.append(syllables[-1])
         elif not _CHARACTER.match(character):
@@ -140,7 +153,7 @@ def _characters(text: str) -> list[list[Segment]]:
             syllables.append(phones)
         else:
             raise MimikaError(f"no Mandarin reading is known for {character!r}: type its pinyin")
-    for match in _SUFFIX_ER.finditer(simple):
+    for match in _SUFFIX_ER.finditer(simplified(text)):
         index = match.start()
         syllables[index - 1 : index + 1] = with_rhotic(syllables[index - 1]), [RHOTIC]
     return syllables

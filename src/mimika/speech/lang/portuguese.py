@@ -78,6 +78,7 @@ _EXPANSIONS: list[Expansion] = [
     (r"\bkm/h\b", "quilômetros por hora"),
     (r"\be/ou\b", "e ou"),
     (r"\b[Àà](s?)\b", r"a\1"),  # espeak names the accent
+    (r"\b[ÉéÊêÓóÔô]\b", r"\g<0>h"),  # of any vowel that is a whole word
     (r"\b[Oo]lho\b", "ôlho"),  # the eye, which espeak reads as the verb
     f.titles({
         "Sr": "senhor", "Sra": "senhora", "Srta": "senhorita", "Dr": "doutor", "Dra": "doutora",
