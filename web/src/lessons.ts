@@ -3,6 +3,7 @@
 import { json } from "./api";
 import type { Clip, Face } from "./clip";
 import type { Language } from "./language";
+import type { Cue } from "./stage/names";
 
 /** From the easiest to the hardest. */
 export const LEVELS = ["syllables", "pairs", "words", "sentences"] as const;
@@ -70,7 +71,6 @@ export function loadClip(item: Item, language: string): Promise<Clip> {
   return json("api/say", { text: item.text, lang: language, still: true });
 }
 
-export type Cue = "cue_voice" | "cue_nasal" | "cue_friction" | "cue_burst";
 export type Group = "vowels" | "diphthongs" | "lips" | "tip" | "hissing" | "back";
 
 export interface Sound {
@@ -90,8 +90,8 @@ export interface Sound {
 
 /** What tells two sounds apart. */
 export interface Contrast {
-  /** Whether the face does, from the front. */
-  face: boolean;
+  /** From the front. They are "close" if they differ when held or when spoken, but not in both. */
+  face: "same" | "close" | "different";
   cues: Cue[];
   /** Whether the tongue or the soft palate does, in section. */
   section: boolean;

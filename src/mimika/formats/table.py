@@ -14,12 +14,15 @@ _LONGEST_HEADER = 10_000  # characters
 IsHeader = Callable[[Sequence[str]], bool]
 
 
-def rows(text: str, is_header: IsHeader) -> Iterator[tuple[int, list[str]]]:
-    """The header and each row under it, with its line. With no header, every row."""
+def rows(text: str, is_header: IsHeader, usual: str = "") -> Iterator[tuple[int, list[str]]]:
+    """The header and each row under it, with its line.
+
+    With no header it gives every row, parted by `usual`, or else as the first line seems to be.
+    """
     lines = text.split("\n", MAX_FRAMES + _HEADER_WITHIN)
     if "\n" in lines[-1]:
         raise MimikaError(f"line {len(lines)}: there are over {MAX_FRAMES:,} rows")
-    start, separator = _find_header(lines[:_HEADER_WITHIN], is_header)
+    start, separator = _find_header(lines[:_HEADER_WITHIN], is_header, usual)
     reader = csv.reader(islice(lines, start, None), delimiter=separator, skipinitialspace=True)
     try:
         for row in reader:
@@ -41,7 +44,7 @@ def columns(header: Sequence[str]) -> list[str]:
     return [name.strip().lower() for name in header]
 
 
-def _find_header(lines: Sequence[str], is_header: IsHeader) -> tuple[int, str]:
+def _find_header(lines: Sequence[str], is_header: IsHeader, usual: str) -> tuple[int, str]:
     for index, line in enumerate(lines):
         for separator in _SEPARATORS:
             reader = csv.reader(
@@ -50,4 +53,5 @@ def _find_header(lines: Sequence[str], is_header: IsHeader) -> tuple[int, str]:
             if (names := next(reader, [])) and is_header(names) and not NOTE.match(names[0]):
                 return index, separator
     first = next((line for line in lines if line.strip() and not NOTE.match(line)), "")
-    return int(first.startswith("sep=")), next((s for s in _SEPARATORS if s in first), ",")
+    separator = usual or next((s for s in _SEPARATORS if s in first), ",")
+    return int(first.startswith("sep=")), separator

@@ -8,7 +8,7 @@ from mimika.motion.channels import CUES, VELUM
 from mimika.motion.clarity import DEFAULT_CLARITY, parse_clarity
 from mimika.motion.score import FOREVER, Score, Segment
 from mimika.motion.tuning import EXPECTED
-from mimika.speech.phonetics import features
+from mimika.speech.phonetics import Features, features
 from mimika.speech.timeline import Phone, Speech
 
 Face = dict[str, float]
@@ -49,6 +49,11 @@ def face_of(ipa: str, *, clarity: float = DEFAULT_CLARITY) -> Face:
     """
     sounds = features(ipa)
     sound = next((sound for sound in sounds if sound.syllabic), sounds[0])
+    return held_face(sound, clarity=clarity)
+
+
+def held_face(sound: Features, *, clarity: float = DEFAULT_CLARITY) -> Face:
+    """As `face_of`, for one steady sound."""
     edges = np.array([-FOREVER, 0, _HELD, FOREVER])
     score = Score((Segment(), Segment(sound)), np.array([0, 1, 0]), edges)
     times = np.array([_SHOWN_AT * _HELD])

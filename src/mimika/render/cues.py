@@ -63,9 +63,14 @@ def mouth_scale(head: Head) -> float:
     return 2 * float(head.rest[head.points["8.3"], 0]) / MOUTH_WIDTH
 
 
+def cue_opacities(levels: Floats) -> Floats:
+    """How plainly the sign of each level is drawn, from 0 to 1."""
+    return np.clip((levels - FAINT) / (FULL - FAINT), 0, 1)
+
+
 def draw_cues(picture: Pixels, shot: Shot, pose: Pose, levels: Floats, time: float) -> None:
     """Draw on a shot's `picture`, in place. `levels` has a value for each of `CUES`."""
-    opacities = np.clip((levels - FAINT) / (FULL - FAINT), 0, 1)
+    opacities = cue_opacities(levels)
     if not opacities.any():
         return
     phase = int(time * CYCLES_A_SECOND * PHASES) % PHASES / PHASES

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from mimika.server.lessons import lesson_files
 from mimika.server.listening import live_facts, live_graph
 from mimika.server.stage import stage_files
 
@@ -17,4 +18,5 @@ def data_files() -> Files:
     files: Files = {}
     files |= {"listen/live.onnx": live_graph, "listen/live.json": live_facts}
     files |= stage_files()
+    files |= lesson_files()
     return files

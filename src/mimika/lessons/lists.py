@@ -1,0 +1,106 @@
+"""A teacher's list: an item on each line, and perhaps its topic after it."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from mimika.errors import MimikaError
+from mimika.formats import table
+from mimika.formats.reading import NOTE
+from mimika.formats.text import decode
+from mimika.lessons.content import Entry
+
+MAX_BYTES = 200_000
+MAX_ITEMS = 500
+MAX_CHARACTERS = 200
+"""Of an item, and of a topic."""
+
+# What a header may call each column, in the languages of the interface.
+_TEXT = re.compile(
+    "(word|text|item|sentence|phrase|palavra|texto|frase)s?|szó|szavak|szöveg|mondat(ok)?"
+    "|слов[оа]|текст|речення|词|词语|单词|句子|文本"
+)
+_TOPIC = re.compile(
+    "(topic|theme|tema|tópico|assunto|categoria)s?|category|téma(kör)?|kategória"
+    "|тема|категорія|主题|话题|类别"
+)
+_BULLET = re.compile(r"(?:[-–•·*]|\d{1,3}[.)])\s+|\d{1,3}、")
+_SENTENCE_END = re.compile(r"[.?!…。？！][\"”»]?\s*$")
+_ZIP = b"PK\x03\x04"
+
+
+def read_list(data: bytes) -> list[Entry]:
+    """The entries of a .txt or .csv file, each once."""
+    if data.startswith(_ZIP):
+        raise MimikaError("the list is not plain text: save it as CSV, or paste its words")
+    if len(data) > MAX_BYTES:
+        raise MimikaError(f"the list is larger than {MAX_BYTES // 1000} kB: split it")
+    text = unicodedata.normalize("NFC", decode(data, Path("the list"), lenient=False))
+    entries = list(islice(_entries(text), MAX_ITEMS + 1))
+    if len(entries) > MAX_ITEMS:
+        raise MimikaError(f"line {entries[-1].line}: a list has at most {MAX_ITEMS} items")
+    if all(_BULLET.match(entry.text) for entry in entries):
+        entries = [replace(entry, text=_BULLET.sub("", entry.text, 1)) for entry in entries]
+    once: dict[str, Entry] = {}
+    for entry in entries:
+        once.setdefault(entry.text.casefold(), entry)
+    if len(once) < 2:
+        raise MimikaError("a list needs at least two words or sentences, each on a line of its own")
+    return list(once.values())
+
+
+def _entries(text: str) -> Iterator[Entry]:
+    header = ["text", "topic"]
+    for index, (line, row) in enumerate(table.rows(text, _is_header, _separator(text))):
+        if index == 0 and (_is_header(row) or _heads_the_items(row)):
+            header = _columns(row)
+            continue
+        try:
+            yield _entry(table.named(header, row), line)
+        except MimikaError as error:
+            raise MimikaError(f"line {line}: {error}") from None
+
+
+def _entry(cells: dict[str, str], line: int) -> Entry:
+    text, topic = cells.get("text", ""), cells.get("topic", "")
+    if not text:
+        raise MimikaError("the row has no word or sentence")
+    if "\n" in text + topic:
+        raise MimikaError("an item runs over several lines: is a quotation mark missing?")
+    if max(len(text), len(topic)) > MAX_CHARACTERS:
+        raise MimikaError(f"an item or a topic has at most {MAX_CHARACTERS} characters")
+    return Entry(" ".join(text.split()), topic=" ".join(topic.split()) or None, line=line)
+
+
+def _columns(row: Sequence[str]) -> list[str]:
+    return [
+        "text" if _TEXT.fullmatch(name) else "topic" if _TOPIC.fullmatch(name) else name
+        for name in table.columns(row)
+    ]
+
+
+def _is_header(row: Sequence[str]) -> bool:
+    """Under a title, one name is not enough: "word" may well be on a list."""
+    return {"text", "topic"} <= set(_columns(row))
+
+
+def _heads_the_items(row: Sequence[str]) -> bool:
+    """Whether a first row names the items' column, and cannot be an item with its topic."""
+    first, *others = _columns(row)
+    return "text" in others or (first == "text" and not any(others))
+
+
+def _separator(text: str) -> str:
+    """What parts an item from its topic where there is no header. Sentences keep their commas."""
+    lines = [line for line in text.split("\n") if line.strip() and not NOTE.match(line)]
+    if "\t" in text:
+        return "\t"
+    unstopped = [line for line in lines if not _SENTENCE_END.search(line)]
+    for separator in ";|":
+        if any(separator in line for line in unstopped):
+            return separator
+    in_columns = sum("," in line for line in unstopped) > len(lines) / 2
+    return "," if in_columns else "\t"
