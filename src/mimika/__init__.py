@@ -3,10 +3,17 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from mimika.errors import MimikaError, TranscriptWarning, UnplayedWarning, VideoWarning
+from mimika.errors import (
+    BatchWarning,
+    MimikaError,
+    TranscriptWarning,
+    UnplayedWarning,
+    VideoWarning,
+)
 
 __all__ = [
     "Animation",
+    "BatchWarning",
     "Emotion",
     "Live",
     "MimikaError",
@@ -18,6 +25,7 @@ __all__ = [
     "emotion",
     "load",
     "retarget",
+    "run_batch",
     "say",
     "sync",
     "track",
@@ -34,6 +42,7 @@ _HOMES = {
     "emotion": "mimika.motion.emotions:parse_emotion",
     "load": "mimika.sources:load",
     "retarget": "mimika.face.translation:retarget",
+    "run_batch": "mimika.batch.running:run_batch",
     "say": "mimika.sources:say",
     "sync": "mimika.recordings:sync",
     "track": "mimika.videos:track",
@@ -42,6 +51,7 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from mimika.animation import Animation
+    from mimika.batch.running import run_batch
     from mimika.face.translation import retarget
     from mimika.motion.curves import Motion
     from mimika.motion.emotions import Emotion

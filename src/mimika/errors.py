@@ -26,6 +26,10 @@ def too_long(what: str, seconds: float) -> MimikaError:
     return MimikaError(f"{what} lasts over {limit}: split it")
 
 
+class BatchWarning(UserWarning):
+    """Something in a manifest or a folder that a batch leaves out. The message is one line."""
+
+
 class TranscriptWarning(UserWarning):
     """A place where a transcript does not match the recording. The message is one line."""
 

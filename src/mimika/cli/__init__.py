@@ -18,6 +18,7 @@ COMMANDS = {
     "analyze": "name what a face displays",
     "train": "learn one person's way of speaking",
     "inspect": "show a head's feature points and zones, and list its faults",
+    "batch": "make a file for each row of a table, or each recording in a folder",
     "serve": "open the app",
     "site": "write Sounds, Practise and Listen as an app that works offline",
 }

@@ -1,6 +1,6 @@
 """The options of every command that makes an animation."""
 
-from argparse import SUPPRESS, ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace, _ArgumentGroup
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,6 @@ _FOR_OUTPUT = ("head", "view", "size", "fps", "speed", "cues", "captions")
 
 
 def add_animation_arguments(parser: ArgumentParser) -> None:
-    """An option that is not given is left to the default of Python's interface."""
     output = parser.add_argument_group("output", argument_default=SUPPRESS)
     output.add_argument(
         "-o",
@@ -33,6 +32,11 @@ def add_animation_arguments(parser: ArgumentParser) -> None:
         default=None,
         help="where the extension leaves it open: oculus, vrm, rhubarb, ...",
     )
+    add_options(parser, output)
+
+
+def add_options(parser: ArgumentParser, output: _ArgumentGroup) -> None:
+    """An option that is not given is left to the default of Python's interface."""
     output.add_argument(
         "--view", help=f"{', '.join(VIEWS)}; or several, as in front,cutaway (default: front)"
     )

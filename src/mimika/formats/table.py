@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 
 from mimika.errors import MimikaError
@@ -23,13 +24,27 @@ def rows(text: str, is_header: IsHeader, usual: str = "") -> Iterator[tuple[int,
     if "\n" in lines[-1]:
         raise MimikaError(f"line {len(lines)}: there are over {MAX_FRAMES:,} rows")
     start, separator = _find_header(lines[:_HEADER_WITHIN], is_header, usual)
-    reader = csv.reader(islice(lines, start, None), delimiter=separator, skipinitialspace=True)
+    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    # A cell in quotes may hold line ends.
+    reader, above = read(f"{line}\n" for line in islice(lines, start, None)), start
     try:
         for row in reader:
+            end = start + reader.line_num
+            if end > above + 1:
+                _check_quotes(read(lines[above:end], strict=True))
             if any(map(str.strip, row)) and not NOTE.match(row[0]):
-                yield start + reader.line_num, row
+                yield above + 1, row
+            above = end
     except csv.Error as error:
-        raise MimikaError(f"line {start + reader.line_num}: {error}") from None
+        raise MimikaError(f"line {above + 1}: {error}") from None
+
+
+def _check_quotes(strict_reader: Iterator[list[str]]) -> None:
+    """A stray quote would swallow the rows under it."""
+    try:
+        next(strict_reader)
+    except csv.Error:
+        raise csv.Error("a quote opens a cell, and none closes it") from None
 
 
 def named(header: Sequence[str], row: Sequence[str]) -> dict[str, str]:

@@ -1,0 +1,1 @@
+"""Many animations at once, from a manifest or a folder of recordings."""
