@@ -36,6 +36,12 @@ export class Player implements Source {
     this.seek(0);
   }
 
+  /** Go on from the same time with another clip, which has the same sound. */
+  swap(clip: Clip | null): void {
+    this.clip = clip;
+    this.tell();
+  }
+
   /** Play a stretch. With none given, go on from where it stands, or start again at the end. */
   play(start?: number, end?: number): void {
     if (!this.clip) return;

@@ -9,7 +9,7 @@ from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.staticfiles import StaticFiles
 from starlette.middleware.gzip import DEFAULT_EXCLUDED_CONTENT_TYPES
 
-from mimika.server import exports, lessons, speaking
+from mimika.server import editor, exports, lessons, speaking
 from mimika.server.data import APP, data_files
 from mimika.server.guard import Guard
 from mimika.server.packing import packed_route
@@ -19,6 +19,7 @@ ROUTERS: list[APIRouter] = [
     speaking.router,
     exports.router,
     lessons.router,
+    editor.router,
 ]
 """Each is served under `/api`."""
 

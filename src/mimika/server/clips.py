@@ -60,8 +60,13 @@ def clip_of(animation: Animation, *, sound: str | None = None) -> Clip:
     return Clip(
         fps=FPS,
         duration=len(motion) / FPS,
-        curves={channel: curve.tolist() for channel, curve in curves if curve.any()},
+        curves={_unicode(channel): curve.tolist() for channel, curve in curves if curve.any()},
         phones=[Phone(ipa=p.ipa, start=p.start, end=p.end) for p in speech.phones],
-        words=[Word(text=w.text, start=w.start, end=w.end) for w in speech.words],
+        words=[Word(text=_unicode(w.text), start=w.start, end=w.end) for w in speech.words],
         sound=sound,
     )
+
+
+def _unicode(text: str) -> str:
+    """A file's JSON can hold half of a surrogate pair, which UTF-8 cannot."""
+    return text.encode(errors="replace").decode()

@@ -11,6 +11,8 @@ MAX_SECONDS = 10 * 60
 
 MAX_UPLOAD = 300 * MEGABYTE
 """A few minutes of a phone's video."""
+MAX_EDITED_FILE = 40 * MEGABYTE
+"""A .mimika of the two minutes that the editor takes, with sound at 48 kHz."""
 MAX_JSON = 20 * MEGABYTE
 MAX_UPLOADS = 40
 """Requests with a file, under way at once."""

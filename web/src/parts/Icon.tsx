@@ -21,6 +21,8 @@ const PATHS = {
   stop: "M6 6h12v12H6z",
   tab: "M3 5h18v14H3zM3 9h9V5",
   lock: "M5 11h14v10H5zM8 11V7a4 4 0 0 1 8 0v4",
+  zoomIn: "M4 10a6 6 0 1 0 12 0 6 6 0 1 0-12 0M15 15l5 5M7.5 10h5M10 7.5v5",
+  zoomOut: "M4 10a6 6 0 1 0 12 0 6 6 0 1 0-12 0M15 15l5 5M7.5 10h5",
   warning: "M12 3L2 20h20zM12 10v4M12 17v.1",
 };
 
@@ -42,6 +44,8 @@ interface IconButtonProps {
   class?: string;
   disabled?: boolean;
   "aria-pressed"?: boolean;
+  /** For a button that must keep the focus when it has nothing left to do. */
+  "aria-disabled"?: boolean;
 }
 
 export function IconButton({ icon, label, class: more = "", ...rest }: IconButtonProps) {

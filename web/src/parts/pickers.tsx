@@ -65,6 +65,7 @@ export function EmotionPicker(choice: Choice<string>) {
     .sort((one, other) => compare(names[one], names[other]));
   return (
     <Picker label={words.emotion} {...choice}>
+      {!(choice.value in names) && <option value={choice.value}>{choice.value}</option>}
       {options(BASIC_EMOTIONS, names)}
       <optgroup label={words.moreEmotions}>{options(others, names)}</optgroup>
     </Picker>

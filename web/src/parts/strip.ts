@@ -47,22 +47,23 @@ export function useStrip(current: number, buttons: unknown) {
     return () => button.removeAttribute("aria-current");
   }, [current, buttons]);
 
-  const onKeyDown = (event: KeyboardEvent) => {
-    const [strip, from] = [event.currentTarget as Element, event.target as Element];
-    const sides = [from.previousElementSibling, from.nextElementSibling];
-    if (strip.matches(":dir(rtl)")) sides.reverse();
-    const to = {
-      ArrowLeft: sides[0],
-      ArrowRight: sides[1],
-      Home: strip.firstElementChild,
-      End: strip.lastElementChild,
-    }[event.key];
-    if (!(to instanceof HTMLElement) || event.altKey) return;
-    event.preventDefault();
-    to.focus();
-    to.click();
-  };
-
   const onFocusIn = (event: FocusEvent) => stopAt(event.target as Element);
-  return { ref, onKeyDown, onFocusIn };
+  return { ref, onKeyDown: stepThrough, onFocusIn };
+}
+
+/** In a row of buttons, the arrow keys, Home and End go to another and press it. */
+export function stepThrough(event: KeyboardEvent): void {
+  const [strip, from] = [event.currentTarget as Element, event.target as Element];
+  const sides = [from.previousElementSibling, from.nextElementSibling];
+  if (strip.matches(":dir(rtl)")) sides.reverse();
+  const to = {
+    ArrowLeft: sides[0],
+    ArrowRight: sides[1],
+    Home: strip.firstElementChild,
+    End: strip.lastElementChild,
+  }[event.key];
+  if (!(to instanceof HTMLElement) || event.altKey) return;
+  event.preventDefault();
+  to.focus();
+  to.click();
 }
