@@ -2,6 +2,7 @@
 
 import shutil
 import socket
+import tempfile
 import threading
 import time
 from pathlib import Path
@@ -9,8 +10,10 @@ from pathlib import Path
 import pytest
 import uvicorn
 from playwright.sync_api import expect, sync_playwright
+from starlette.testclient import TestClient
 
 from mimika.server.app import create_app
+from tests.app.asking import workers
 
 AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -29,6 +32,24 @@ def server():
         yield f"http://127.0.0.1:{listener.getsockname()[1]}"
         running.should_exit = True
         thread.join()
+
+
+@pytest.fixture
+def scratch(tmp_path, monkeypatch):
+    """The folder where the server keeps its files."""
+    folder = tmp_path / "scratch"
+    folder.mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    return folder
+
+
+@pytest.fixture
+def client(scratch):
+    """A server in this process, which must leave no file or child behind."""
+    with TestClient(create_app(), base_url="http://localhost") as client:
+        yield client
+    assert not list(scratch.iterdir())
+    assert not workers()
 
 
 @pytest.fixture(scope="module")

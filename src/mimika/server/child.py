@@ -7,17 +7,20 @@ import sys
 import threading
 import warnings
 
+import psutil
+
 from mimika.errors import MimikaError
 from mimika.progress import watcher
 
 LENGTH = struct.Struct("<Q")
 """Comes before each pickled message."""
 
+_NICENESS = 10  # which leaves it a tenth of a core that others want
+
 
 def main() -> None:
-    import psutil
-
-    psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))  # the lowest there is
+    process = psutil.Process()
+    process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", max(process.nice(), _NICENESS)))
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not mix with the answers
 

@@ -157,7 +157,7 @@ async def _run(
     queue = _FILMS if output.format in _FILM_NAMES else _OTHERS
     try:
         async with inputs:
-            await queue.in_child(partial(_write, source, output, path), count)
+            await queue.in_child(partial(write, source, output, path), count)
     except MimikaError as error:
         export.state, export.detail = "failed", one_line(str(error).replace(str(path), export.name))
     except Exception:
@@ -168,7 +168,7 @@ async def _run(
     await asyncio.sleep(limits.EXPORT_KEPT)
 
 
-def _write(source: Callable[[], Animation], output: Output, path: Path) -> None:
+def write(source: Callable[[], Animation], output: Output, path: Path) -> None:
     animation = source()
     if len(animation.base) / animation.base.fps > limits.MAX_SECONDS + 1:
         raise too_long("the animation", limits.MAX_SECONDS)

@@ -102,12 +102,12 @@ async def while_wanted(request: Request, work: Awaitable[Result]) -> Result:
 
 
 async def _in_child(work: Callable[[], Result], watcher: Watcher) -> Done[Result]:
-    # In a session of its own, Ctrl-C reaches only the server, which then clears up in order.
+    # With the child in a group of its own, Ctrl-C reaches only the server, which then clears up.
     child = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-m", "mimika.server.child"),
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
-        start_new_session=True,
+        process_group=0,
     )
     assert child.stdin and child.stdout
     try:

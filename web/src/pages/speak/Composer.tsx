@@ -1,6 +1,6 @@
 /** Where a text is typed, or a recording is given with its transcript. */
 
-import { useCallback, useEffect, useRef, useState } from "preact/hooks";
+import { useCallback, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Refusal } from "../../api";
 import { useLanguage, useWords } from "../../language";
 import { Icon, IconButton } from "../../parts/Icon";
@@ -13,8 +13,11 @@ import { WORDS } from "./words";
 /** The key code of a key that an input method, as for Chinese, has taken for itself. */
 const COMPOSING = 229;
 
+const isExample = ({ text, recording }: Asked) =>
+  !recording && Object.values(WORDS).some(({ example }) => example === text);
+
 interface ComposerProps {
-  /** The fields follow it when it changes. */
+  /** The fields follow it for as long as they hold an example. */
   asked: Asked;
   onAsk: (asked: Asked) => void;
   busy: boolean;
@@ -29,7 +32,7 @@ export function Composer({ asked, onAsk, busy, error }: ComposerProps) {
   const typed = useRef(words.example);
   const [field, chooser] = [useRef<HTMLTextAreaElement>(null), useRef<HTMLInputElement>(null)];
   const { text, lang, recording } = draft;
-  useEffect(() => setDraft(asked), [asked]);
+  useLayoutEffect(() => setDraft((now) => (isExample(now) ? asked : now)), [asked]);
 
   const ask = (next: Asked) => {
     const isEmpty = !next.recording && !next.text.trim();
@@ -46,7 +49,7 @@ export function Composer({ asked, onAsk, busy, error }: ComposerProps) {
       if (sounds.length > 1) return setFault("oneRecording");
       if (read === null) return setFault("notText");
       if (!sound && written && isSubtitles(written)) return setFault("subtitlesAlone");
-      if (!draft.recording) typed.current = draft.text;
+      if (!draft.recording && draft.text.trim()) typed.current = draft.text;
       if (files.length) ask({ text: read, lang: draft.lang, recording: sound });
     },
     [draft],
@@ -89,7 +92,7 @@ export function Composer({ asked, onAsk, busy, error }: ComposerProps) {
           value={text}
           onInput={(event) => setDraft({ ...draft, text: event.currentTarget.value })}
           onKeyDown={onKeyDown}
-          onFocus={(event) => text === words.example && event.currentTarget.select()}
+          onFocus={(event) => isExample(draft) && event.currentTarget.select()}
         />
       </label>
       <div class="pair">

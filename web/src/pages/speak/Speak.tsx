@@ -27,6 +27,8 @@ import { WORDS } from "./words";
 
 const CLARITIES = ["casual", "clear", "exaggerated"] as const;
 
+const isTouched = () => matchMedia("(pointer: coarse)").matches;
+
 /** Outlasts a visit to another page. It is not stored, as pupils may share a computer. */
 let lastAsked: Asked | undefined;
 
@@ -57,7 +59,7 @@ export function Speak() {
     if (!plays.current) return player.seek(isNew ? 0 : time);
     plays.current = false;
     player.play();
-    if (isNew) face.current?.scrollIntoView({ block: "nearest" });
+    if (isNew || isTouched()) face.current?.scrollIntoView({ block: "nearest" });
   });
   useEffect(() => {
     lastAsked = own;
@@ -67,7 +69,7 @@ export function Speak() {
     plays.current = true;
     setOwn(next);
     // A phone's keyboard would hide the face.
-    if (matchMedia("(pointer: coarse)").matches) (document.activeElement as HTMLElement).blur();
+    if (isTouched()) (document.activeElement as HTMLElement).blur();
   };
 
   /** A change of manner is played at once, unless the user wants no motion that is unasked. */
