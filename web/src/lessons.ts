@@ -71,7 +71,8 @@ export function loadClip(item: Item, language: string): Promise<Clip> {
   return json("api/say", { text: item.text, lang: language, still: true });
 }
 
-export type Group = "vowels" | "diphthongs" | "lips" | "tip" | "hissing" | "back";
+export const GROUPS = ["vowels", "diphthongs", "lips", "tip", "hissing", "back"] as const;
+export type Group = (typeof GROUPS)[number];
 
 export interface Sound {
   /** As in the `phones` of an item. */
@@ -97,6 +98,8 @@ export interface Contrast {
   section: boolean;
   /** Whether one is held for longer. */
   length: boolean;
+  /** Whether one has a puff of air that the other lacks. */
+  puff: boolean;
 }
 
 export interface Sounds {

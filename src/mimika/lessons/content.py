@@ -41,9 +41,8 @@ class SoundEntry(NamedTuple):
 
 @cache
 def load(name: str) -> dict[str, Any]:
-    return tomllib.loads(
-        (resources.files("mimika") / f"assets/lessons/{name}.toml").read_text("utf-8")
-    )
+    file = resources.files("mimika") / f"assets/lessons/{name}.toml"
+    return tomllib.loads(file.read_text(encoding="utf-8"))
 
 
 def entries(lang: str, level: str) -> list[Entry]:

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -27,7 +26,8 @@ _TOPIC = re.compile(
     "(topic|theme|tema|tópico|assunto|categoria)s?|category|téma(kör)?|kategória"
     "|тема|категорія|主题|话题|类别"
 )
-_BULLET = re.compile(r"(?:[-–•·*]|\d{1,3}[.)])\s+|\d{1,3}、")
+_BULLET = re.compile(r"^[ \t]*(?:(?:[-–•·*]|\d{1,3}[.)])[ \t]+|\d{1,3}、)", re.MULTILINE)
+_OPEN_QUOTE = re.compile(r'(?:^|[\t;|,]) *"')
 _SENTENCE_END = re.compile(r"[.?!…。？！][\"”»]?\s*$")
 _ZIP = b"PK\x03\x04"
 
@@ -42,8 +42,6 @@ def read_list(data: bytes) -> list[Entry]:
     entries = list(islice(_entries(text), MAX_ITEMS + 1))
     if len(entries) > MAX_ITEMS:
         raise MimikaError(f"line {entries[-1].line}: a list has at most {MAX_ITEMS} items")
-    if all(_BULLET.match(entry.text) for entry in entries):
-        entries = [replace(entry, text=_BULLET.sub("", entry.text, 1)) for entry in entries]
     once: dict[str, Entry] = {}
     for entry in entries:
         once.setdefault(entry.text.casefold(), entry)
@@ -53,7 +51,12 @@ def read_list(data: bytes) -> list[Entry]:
 
 
 def _entries(text: str) -> Iterator[Entry]:
-    header = ["text", "topic"]
+    header, lines = ["text", "topic"], _lines(text)
+    if sum(bool(_BULLET.match(line)) for line in lines.values()) > len(lines) / 2:
+        text = _BULLET.sub("", text)
+    for number, written in lines.items():
+        if written.count('"') % 2 and _OPEN_QUOTE.search(written):
+            raise MimikaError(f"line {number}: a quotation mark is not closed on its line")
     for index, (line, row) in enumerate(table.rows(text, _is_header, _separator(text))):
         if index == 0 and (_is_header(row) or _heads_the_items(row)):
             header = _columns(row)
@@ -64,12 +67,16 @@ def _entries(text: str) -> Iterator[Entry]:
             raise MimikaError(f"line {line}: {error}") from None
 
 
+def _lines(text: str) -> dict[int, str]:
+    """Those that are neither empty nor notes, by their numbers."""
+    numbered = enumerate(text.split("\n"), 1)
+    return {number: line for number, line in numbered if line.strip() and not NOTE.match(line)}
+
+
 def _entry(cells: dict[str, str], line: int) -> Entry:
     text, topic = cells.get("text", ""), cells.get("topic", "")
     if not text:
         raise MimikaError("the row has no word or sentence")
-    if "\n" in text + topic:
-        raise MimikaError("an item runs over several lines: is a quotation mark missing?")
     if max(len(text), len(topic)) > MAX_CHARACTERS:
         raise MimikaError(f"an item or a topic has at most {MAX_CHARACTERS} characters")
     return Entry(" ".join(text.split()), topic=" ".join(topic.split()) or None, line=line)
@@ -95,7 +102,7 @@ def _heads_the_items(row: Sequence[str]) -> bool:
 
 def _separator(text: str) -> str:
     """What parts an item from its topic where there is no header. Sentences keep their commas."""
-    lines = [line for line in text.split("\n") if line.strip() and not NOTE.match(line)]
+    lines = _lines(text).values()
     if "\t" in text:
         return "\t"
     unstopped = [line for line in lines if not _SENTENCE_END.search(line)]

@@ -26,6 +26,7 @@ _MARGIN = 0.1  # seconds either side of the phones, in which the lips take and l
 _IN_THE_DARK = 12.0  # millimetres behind the upper teeth, from where a tongue is not made out
 _SLIGHT, _AT_FACE_VALUE = 2.0, 6.0  # millimetres: what `_as_noticed` adds, and where its slope is 1
 _POINTS = ("2.2", "2.3", "8.1", "8.2", "8.3", "8.4", "2.1", "9.10", "9.11", "6.1")
+"""MPEG-4's points of the inner and outer lips, the corners, the chin, the teeth and the tongue."""
 
 
 def looks_of(utterances: Sequence[Sequence[Phone]]) -> list[Floats]:
@@ -56,8 +57,9 @@ def from_the_front(motion: Motion) -> Floats:
     gap = opening - upper_shown - lower_shown
     lit = np.clip(1 - (teeth_depth - tongue_depth) / _IN_THE_DARK, 0, 1)
     tongue_shown = lit * np.clip(tongue - (lower_lip + lower_shown), 0, gap)
+    tongue_out = np.maximum(tongue_depth - teeth_depth, 0)
     red = top - bottom - opening
-    between = map(_as_noticed, (opening, gap, upper_shown, lower_shown, tongue_shown))
+    between = map(_as_noticed, (opening, gap, upper_shown, lower_shown, tongue_shown, tongue_out))
     cues = CUE_SIZE * cue_opacities(cue_levels(motion))
     return np.column_stack([left - right, red, chin, *between, cues])
 

@@ -34,13 +34,14 @@ class Sound:
 
 @dataclass(frozen=True, slots=True)
 class Contrast:
-    """What tells two sounds apart: the face from the front, cues, the section, or their length."""
+    """What tells two sounds apart: the face from the front, cues, the section, length, a puff."""
 
     face: str
     """They are "close" if they can be told apart when held or when spoken, but not in both."""
     cues: list[str]
     section: bool
     length: bool
+    puff: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +118,7 @@ def _contrasts(
             cues=[cue for cue, a, b in zip(CUES, shown[i], shown[j], strict=True) if a != b],
             section=bool(np.linalg.norm(outlines[i] - outlines[j], axis=-1).max() > SLACK),
             length=sounds[i].long != sounds[j].long,
+            puff=sounds[i].aspirated != sounds[j].aspirated,
         )
 
     return [[contrast(i, j) for j in range(len(sounds))] for i in range(len(sounds))]

@@ -64,7 +64,7 @@ def _clip(text: str, lang: str) -> bytes:
 
 
 def _mp3_url(sound: Sound) -> str:
-    """The file's header tells a browser to skip the encoder's delay."""
+    """Every browser plays MP3. Its decoder may leave the sound 24 ms late, as if 8 m away."""
     with av.open(file := BytesIO(), "w", format="mp3", options={"id3v2_version": "0"}) as container:
         stream = container.add_stream("mp3", rate=sound.rate, layout="mono", bit_rate=BIT_RATE)
         assert isinstance(stream, av.AudioStream)
