@@ -30,11 +30,8 @@ def exposure(vertices: Floats, triangles: Integers, normals: Floats) -> Floats:
             (((points - centre) @ axes / MAP_SPAN + 0.5) * scale).astype(np.float32)
             for points in (vertices, vertices + normals * 0.6 + direction * 0.4)
         )
-        samples = np.zeros((MAP_SIZE, MAP_SIZE, raster.SAMPLE_COLUMNS), np.float32)
-        facets = raster.find_facets(screen, sheet, MAP_SIZE, MAP_SIZE)
-        raster.cover(*facets, screen, np.zeros((2, 2, 4), np.uint8), False, 0, samples)
         x, y = probes[:, :2].astype(int).clip(0, MAP_SIZE - 1).T
-        clear = probes[:, 2] >= samples[y, x, : raster.FACET].min(axis=1)
+        clear = probes[:, 2] >= raster.farthest_samples(screen, sheet, MAP_SIZE, MAP_SIZE)[y, x]
         lamps = np.exp((lighting.DIRECTIONS[:2] @ direction - 1) * LAMP_SHARPNESS)
         weights = np.maximum(normals @ direction, 0)[:, None] * np.append(1, lamps)
         seen += weights * clear[:, None]

@@ -149,8 +149,11 @@ class Head:
         """The vertices of a pose, or a subset of them, with the head turned on the neck."""
         change = (rotations(pose.turn) - np.eye(3)).astype(np.float32)
         vertices = pose.vertices[subset]
-        arms = vertices - self.rest[self.points["7.1"]]
-        turned: Floats = vertices + self.turning[subset, None] * (arms @ change.T)
+        # With the vertices along the last axis, numpy's inner loops are long, and so quick.
+        moves = change @ vertices.reshape(-1, 3).T
+        moves -= change @ self.rest[self.points["7.1"], :, None]
+        moves *= self.turning[subset].ravel()
+        turned: Floats = vertices + np.stack([*moves], axis=1).reshape(vertices.shape)
         return turned
 
     def _driven(self, motion: Motion) -> Floats:

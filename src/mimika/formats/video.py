@@ -72,7 +72,8 @@ def _add_picture(
 
 
 def _to_yuv(frame: av.VideoFrame) -> av.VideoFrame:
-    return frame.reformat(
+    # By way of BGR, FFmpeg takes a quarter of the time, and is within a level of the exact colour.
+    return frame.reformat(format="bgr24", threads=1).reformat(
         format=PIXEL_FORMAT,
         dst_colorspace=Colorspace.ITU709,
         dst_color_range=ColorRange.MPEG,

@@ -1,24 +1,52 @@
 """Triangles to pixels, with four samples a pixel for smooth edges.
 
-`cover` finds the nearest triangle at each sample. `paint` then shades a pixel once where its
-samples lie on one surface, and once for each sample at an edge. Both work on a band of rows at a
-time, small enough to stay in the processor's cache.
+`cover` finds the nearest facet at each sample, and passes over tiles where a facet is hidden.
+`paint` then shades each pixel at its first sample, and at any other that lies on another surface.
+Both work on a band of rows at a time, small enough to stay in the processor's cache, and on four
+pixels at once.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from mimika.arrays import Floats, Integers, Mask, Pixels
+from mimika.render.facets import (
+    ALONG_X,
+    ALONG_Y,
+    BOTTOM,
+    CORNER,
+    LEFT,
+    PART,
+    PLANE_COLUMNS,
+    RIGHT,
+    TILE_HEIGHT,
+    TILE_WIDTH,
+    TOP,
+    VALUE,
+    VERTICES,
+    Facets,
+    find_facets,
+)
 from mimika.render.kernel import f32, kernel, u32
 from mimika.render.lanes import (
+    STEPS,
     Lanes,
+    Quad,
     greatest,
+    highest,
     lanes,
     least,
     load,
-    load_bytes,
+    load_pixels,
+    lowest,
+    mark_greater,
+    sample,
     store,
+    store_pixels,
+    transposed,
+    unlike_bits,
     where_greater,
 )
 
@@ -41,17 +69,25 @@ SAMPLE_Y = (0.125, 0.375, 0.625, 0.875)
 SAMPLE_ALPHA = (32, 160, 96, 224)
 """How solid a texture must be to cover each sample, which gives hair and lashes soft edges."""
 
-NEARNESS, FACET, SAMPLE_COLUMNS = 0, 4, 8
-"""A pixel holds the nearness of its four samples, then their facets. Nearness 0 is empty."""
-BAND_PIXELS = 40_000
+BAND_PIXELS = 25_000
+STRETCH = 128
+"""Pixels of a row that are shaded together."""
 OVERLAP = 1e-4
 """Triangles grow by this share, so that rounding leaves no crack between them."""
-NARROW = 6
-"""A box of this many columns is quicker to scan whole than to trim row by row."""
+STEEP = 1e12
+"""The share of a vertex times this is above any nearness inside a facet, and below 0 outside."""
+OWNERS_IN_PART = 1 << 24
+"""The owner of a sample is its facet's row of `Band.slopes`, plus its part times this."""
+SLOPE_COLUMNS = 3 * SHADED_COLUMNS + 4
+WHITE = 255 * STEPS**2
+"""As `sample` gives it."""
 
 
 class Sheet(NamedTuple):
-    """Triangles to draw, each with its part and whether it shows from behind."""
+    """Triangles to draw, each with its part and whether it shows from behind.
+
+    They are quickest to draw with the nearest first.
+    """
 
     triangles: Integers
     parts: Integers
@@ -60,249 +96,350 @@ class Sheet(NamedTuple):
     """Whether the texture's fourth channel cuts holes, rather than holds wrinkles."""
 
 
+class Band(NamedTuple):
+    """The samples of some rows of the picture. All are 0 where nothing is drawn."""
+
+    nearness: Floats
+    """(rows, tiles, samples, pixels of a tile's row)."""
+    owners: Integers
+    """Of the same shape."""
+    farthest: Floats
+    """The least nearness in each tile. What lies behind that needs no drawing."""
+    slopes: Floats
+    """For each facet drawn: its shaded corner, the slopes of that in x and y, and where it is."""
+
+
+class Spots(NamedTuple):
+    """The places to shade in a stretch: each pixel's first sample, then the strays.
+
+    A stray is a sample on another surface than the first of its pixel.
+    """
+
+    strays: Integers
+    """The flat index of each in its row of the band."""
+    shaded: Floats
+    """(spots, `SHADED_COLUMNS`)."""
+    colours: Floats
+    """(4, spots): red, green and blue times the opacity, and the opacity."""
+
+
 def draw(
     screen: Floats, sheet: Sheet, shaded: Floats, texture: Pixels, step: float, picture: Pixels
 ) -> None:
-    """Draw triangles over a picture. `screen` holds x and y in pixels, and a positive nearness."""
-    height, width, _ = picture.shape
-    # An odd width keeps the rows from crowding into the same lines of the cache.
-    samples = np.zeros((max(BAND_PIXELS // width, 1), (width + 8) | 1, SAMPLE_COLUMNS), np.float32)
-    jobs, colours = np.empty((4 * width + 1, 4), np.float32), np.zeros((width, 4), np.float32)
-    boxes, planes = find_facets(screen, sheet, width, height)
-    paint(boxes, planes, shaded, texture, sheet.holed, step, samples, jobs, colours, picture)
+    """Draw triangles over a picture. `screen` holds x and y in pixels, and a positive nearness.
 
-
-def find_facets(screen: Floats, sheet: Sheet, width: int, height: int) -> tuple[Integers, Floats]:
-    """The boxes and planes of the triangles that face the camera and are in the picture.
-
-    A box is the top, bottom, left and right, the part, and the three vertices. The planes are four
-    values at the box's corner, their slopes in x, and their slopes in y. The values are the shares
-    of the three vertices, and the nearness.
+    Samples lie on one surface if their triangles are of one part, and within `step` in nearness.
     """
-    boxes = np.empty((len(sheet.triangles), 8), np.int32)
-    planes = np.empty((len(sheet.triangles), 12), np.float32)
-    count = set_up(
-        screen, sheet.triangles, sheet.parts, sheet.two_sided, width, height, boxes, planes
+    height, width, _ = picture.shape
+    if spare := -width % TILE_WIDTH:
+        wider = np.pad(picture, ((0, 0), (0, spare), (0, 0)))
+        draw(screen, sheet, shaded, texture, step, wider)
+        picture[:] = wider[:, :width]
+        return
+    facets, band = _prepare(screen, sheet, width, height, BAND_PIXELS / width)
+    room = len(SAMPLE_X) * STRETCH
+    spots = Spots(
+        np.empty(room, "u4"), np.zeros((room, SHADED_COLUMNS), "f4"), np.empty((4, room), "f4")
     )
-    return boxes[:count], planes[:count]
+    paint(facets, shaded, texture, sheet.holed, step, band, spots, picture)
 
 
-@kernel
-def set_up(
-    screen: Floats,
-    triangles: Integers,
-    parts: Integers,
-    two_sided: Mask,
-    width: int,
-    height: int,
-    boxes: Integers,
-    planes: Floats,
-) -> int:
-    count = 0
-    for t in range(len(triangles)):
-        a, b, c = u32(triangles[t, 0]), u32(triangles[t, 1]), u32(triangles[t, 2])
-        ax, ay, az = screen[a, 0], screen[a, 1], screen[a, 2]
-        bx, by, bz = screen[b, 0] - ax, screen[b, 1] - ay, screen[b, 2] - az
-        cx, cy, cz = screen[c, 0] - ax, screen[c, 1] - ay, screen[c, 2] - az
-        area = bx * cy - cx * by
-        if abs(area) < 1e-4 or (area > 0 and not two_sided[t]):
-            continue
-        left, right = _span(ax, bx, cx, width)
-        top, bottom = _span(ay, by, cy, height)
-        if left >= right or top >= bottom:
-            continue
-        of_b, of_c = lanes(-1, 1, 0, bz) / area, lanes(-1, 0, 1, cz) / area
-        along_x, along_y = of_b * cy - of_c * by, of_c * bx - of_b * cx
-        store(planes, 12 * count, lanes(1, 0, 0, az) + along_x * (left - ax) + along_y * (top - ay))
-        store(planes, 12 * count + 4, along_x)
-        store(planes, 12 * count + 8, along_y)
-        box = boxes[count]
-        box[0], box[1], box[2], box[3] = top, bottom, left, right
-        box[4], box[5], box[6], box[7] = parts[t], a, b, c
-        count += 1
-    return count
+def farthest_samples(screen: Floats, sheet: Sheet, width: int, height: int) -> Floats:
+    """(height, width): the least nearness among each pixel's samples, and 0 where one is bare."""
+    facets, band = _prepare(screen, sheet, width, height, height)
+    plain = np.zeros((len(screen), SHADED_COLUMNS), "f4"), np.zeros((2, 2, 4), "u1")
+    cover(facets, 0, *plain, False, band)
+    least_in_pixel: Floats = band.nearness[:height].min(axis=2).reshape(height, -1)[:, :width]
+    return least_in_pixel
 
 
-@kernel
-def _span(start: float, one: float, other: float, limit: int) -> tuple[int, int]:
-    """The pixels whose samples a triangle may reach along one axis."""
-    low, high = start + min(one, other, f32(0)), start + max(one, other, f32(0))
-    return max(int(low + f32(0.125)), 0), min(int(high + f32(0.875)), limit)
+def _prepare(
+    screen: Floats, sheet: Sheet, width: int, height: int, band_height: float
+) -> tuple[Facets, Band]:
+    rows, columns = math.ceil(band_height / TILE_HEIGHT), math.ceil(width / TILE_WIDTH)
+    facets = find_facets(screen, *sheet[:3], (width, height), rows)
+    # An odd width keeps the rows from crowding into the same lines of the cache.
+    shape = rows * TILE_HEIGHT, columns | 1, len(SAMPLE_X), TILE_WIDTH
+    slopes = np.zeros((np.diff(facets.ends, prepend=0).max() + 1, SLOPE_COLUMNS), "f4")
+    farthest = np.zeros((rows, columns), "f4")
+    return facets, Band(np.zeros(shape, "f4"), np.zeros(shape, "u4"), farthest, slopes)
 
 
 @kernel
 def cover(
-    boxes: Integers,
-    planes: Floats,
-    shaded: Floats,
+    facets: Facets, index: int, shaded: Floats, texture: Pixels, holed: bool, band: Band
+) -> tuple[int, int]:
+    """Fill the empty samples of the band with this index. Gives the span of tiles that it used."""
+    boxes, planes, listed, ends = facets
+    first, last = index * len(band.farthest), (index + 1) * len(band.farthest)
+    start, stop, drawn = band.farthest.shape[1], 0, 0
+    steep = lanes(STEEP, STEEP, STEEP, 1)
+    for entry in range(ends[index - 1] if index else 0, ends[index]):
+        facet = listed[u32(entry)]
+        box, plane = boxes[facet], PLANE_COLUMNS * facet
+        left, right, corner = int(box[LEFT]), int(box[RIGHT]), load(planes, plane + CORNER)
+        dx, dy = load(planes, plane + ALONG_X) * steep, load(planes, plane + ALONG_Y) * steep
+        value = (load(planes, plane + VALUE) + lanes(OVERLAP, OVERLAP, OVERLAP, 0)) * steep
+        value += dx * (f32(left * TILE_WIDTH) - corner[0])
+        rise = greatest(dx * 0.125, dx * (TILE_WIDTH - 0.125))
+        rise += greatest(dy * 0.125, dy * (TILE_HEIGHT - 0.125))
+        owner, seen = drawn + 1 + box[PART] * OWNERS_IN_PART, False
+        if holed:
+            _keep_slopes(facets, facet, shaded, band.slopes, drawn + 1)
+        for row in range(max(box[TOP], first), min(box[BOTTOM], last)):
+            here = value + dy * (f32(row * TILE_HEIGHT) - corner[1])
+            for column in range(left, right):
+                tile = u32(row - first), u32(column)
+                if min(lowest(here + rise), corner[3]) > band.farthest[tile]:
+                    if holed:  # compiled twice, so that whole surfaces do not pay for holes
+                        _fill(band, tile, here, dx, dy, owner, row, texture, True)
+                    else:
+                        _fill(band, tile, here, dx, dy, owner, row, texture, False)
+                    seen = True
+                here += dx * TILE_WIDTH
+        if seen:
+            start, stop, drawn = min(start, left), max(stop, right), drawn + 1
+            _keep_slopes(facets, facet, shaded, band.slopes, drawn)
+    return start, stop
+
+
+@kernel
+def _fill(
+    band: Band,
+    tile: tuple[int, int],
+    here: Lanes,
+    dx: Lanes,
+    dy: Lanes,
+    owner: int,
+    tile_row: int,
     texture: Pixels,
     holed: bool,
-    first_row: int,
-    samples: Floats,
 ) -> None:
-    """Keep the nearest facet in the (rows, width, 8) samples of a band, which start empty."""
-    rows, width, _ = samples.shape
-    sample_x, sample_y = lanes(*SAMPLE_X), lanes(*SAMPLE_Y)
-    for facet in range(len(boxes)):
-        top, bottom = boxes[u32(facet), 0], boxes[u32(facet), 1]
-        if top >= first_row + rows or bottom <= first_row:
-            continue
-        left, columns = boxes[u32(facet), 2], boxes[u32(facet), 3] - boxes[u32(facet), 2]
-        dx, dy = load(planes, 12 * facet + 4), load(planes, 12 * facet + 8)
-        corner = load(planes, 12 * facet) + lanes(OVERLAP, OVERLAP, OVERLAP, 0)
-        for row in range(max(top, first_row), min(bottom, first_row + rows)):
-            here = corner + dy * (row - top)
-            start, stop = _reach(here, dx, dy, columns) if columns > NARROW else (0, columns)
-            x = sample_x + start
-            a = here[0] + dx[0] * x + dy[0] * sample_y
-            b = here[1] + dx[1] * x + dy[1] * sample_y
-            c = here[2] + dx[2] * x + dy[2] * sample_y
-            nearness = here[3] + dx[3] * x + dy[3] * sample_y
-            pixel = ((row - first_row) * width + left + start) * SAMPLE_COLUMNS
-            for _ in range(stop - start):
-                offered = where_greater(least(a, least(b, c)), 0, nearness, 0)
-                if holed and offered[0] + offered[1] + offered[2] + offered[3] > 0:
-                    alpha = _alpha(boxes, shaded, texture, u32(facet), a[0], b[0], c[0])
-                    offered = where_greater(lanes(*SAMPLE_ALPHA), alpha, 0, offered)
-                held, holder = load(samples, pixel + NEARNESS), load(samples, pixel + FACET)
-                store(samples, pixel + FACET, where_greater(offered, held, facet, holder))
-                store(samples, pixel + NEARNESS, greatest(offered, held))
-                a, b, c, nearness = a + dx[0], b + dx[1], c + dx[2], nearness + dx[3]
-                pixel += SAMPLE_COLUMNS
+    """Offer a facet to each sample of a tile. `here` is its steep shares and its nearness."""
+    farthest, alpha = lanes(STEEP, STEEP, STEEP, STEEP), lanes(0, 0, 0, 0)
+    across = lanes(0, 1, 2, 3)
+    a, b = here[0] + dx[0] * across, here[1] + dx[1] * across
+    c, near = here[2] + dx[2] * across, here[3] + dx[3] * across
+    for row in range(TILE_HEIGHT):
+        start = 16 * ((tile[0] * TILE_HEIGHT + row) * band.nearness.shape[1] + tile[1])
+        if holed:
+            x, y = tile[1] * TILE_WIDTH, tile_row * TILE_HEIGHT + row
+            alpha = _alpha(band.slopes, owner, x, y, texture)
+        for k in range(4):
+            move = dx * SAMPLE_X[k] + dy * SAMPLE_Y[k]
+            offered = least(least(a + move[0], b + move[1]), least(c + move[2], near + move[3]))
+            if holed:
+                offered = where_greater(SAMPLE_ALPHA[k] * STEPS**2, alpha, 0, offered)
+            held = load(band.nearness, start + 4 * k)
+            mark_greater(band.owners, start + 4 * k, owner, offered, held)
+            store(band.nearness, start + 4 * k, greatest(offered, held))
+            farthest = least(farthest, greatest(offered, held))
+        a, b, c, near = a + dy[0], b + dy[1], c + dy[2], near + dy[3]
+    band.farthest[tile] = lowest(farthest)
 
 
 @kernel
-def _alpha(
-    boxes: Integers, shaded: Floats, texture: Pixels, facet: int, a: float, b: float, c: float
-) -> float:
-    """How solid the texture is, from 0 to 255, at these shares of a facet's vertices."""
-    place = load(shaded, SHADED_COLUMNS * boxes[facet, 5] + PLACE) * a
-    place += load(shaded, SHADED_COLUMNS * boxes[facet, 6] + PLACE) * b
-    place += load(shaded, SHADED_COLUMNS * boxes[facet, 7] + PLACE) * c
-    return f32(_texel(texture, max(place[0], f32(0)), max(place[1], f32(0)))[3])
+def _alpha(slopes: Floats, owner: int, column: int, row: int, texture: Pixels) -> Lanes:
+    """How solid a facet's texture is at four pixels."""
+    first = _between(slopes, owner, PLACE, lanes(column + SAMPLE_X[0], row + SAMPLE_Y[0], 0, 0))
+    dx = load(slopes, SLOPE_COLUMNS * (owner % OWNERS_IN_PART) + SHADED_COLUMNS + PLACE)
+    u, v = first[0] + dx[0] * lanes(0, 1, 2, 3), first[1] + dx[1] * lanes(0, 1, 2, 3)
+    return _texels(texture, u, v)[3]
 
 
 @kernel
-def _reach(here: Lanes, dx: Lanes, dy: Lanes, columns: int) -> tuple[int, int]:
-    """The columns of a box's row in which all three shares can be positive."""
-    crossing = (here + greatest(dy * 0.875, dy * 0.125)) / where_greater(dx * dx, 0, 0 - dx, 1)
-    enter, leave = where_greater(dx, 0, crossing, 0), where_greater(0, dx, crossing, columns)
-    start = min(max(enter[0], enter[1], enter[2], f32(0)), f32(columns))
-    stop = min(max(min(leave[0], leave[1], leave[2]), f32(0)) + f32(0.875), f32(columns))
-    return int(start + f32(0.125)), int(stop)
+def _keep_slopes(facets: Facets, facet: int, shaded: Floats, slopes: Floats, row: int) -> None:
+    box, plane, start = facets.boxes[facet], PLANE_COLUMNS * facet, SLOPE_COLUMNS * row
+    dx, dy = load(facets.planes, plane + ALONG_X), load(facets.planes, plane + ALONG_Y)
+    for group in range(0, SHADED_COLUMNS, 4):
+        a = load(shaded, SHADED_COLUMNS * box[VERTICES] + group)
+        b = load(shaded, SHADED_COLUMNS * box[VERTICES + 1] + group) - a
+        c = load(shaded, SHADED_COLUMNS * box[VERTICES + 2] + group) - a
+        store(slopes, start + group, a)
+        store(slopes, start + group + SHADED_COLUMNS, b * dx[1] + c * dx[2])
+        store(slopes, start + group + 2 * SHADED_COLUMNS, b * dy[1] + c * dy[2])
+    store(slopes, start + 3 * SHADED_COLUMNS, load(facets.planes, plane + CORNER))
+
+
+@kernel
+def _between(slopes: Floats, owner: int, group: int, place: Lanes) -> Lanes:
+    """A group of the shaded values of a facet, at the x and y in `place`."""
+    start = SLOPE_COLUMNS * (owner % OWNERS_IN_PART)
+    way = place - load(slopes, start + 3 * SHADED_COLUMNS)
+    dx = load(slopes, start + group + SHADED_COLUMNS)
+    dy = load(slopes, start + group + 2 * SHADED_COLUMNS)
+    return load(slopes, start + group) + dx * way[0] + dy * way[1]
 
 
 @kernel
 def paint(
-    boxes: Integers,
-    planes: Floats,
+    facets: Facets,
     shaded: Floats,
     texture: Pixels,
     holed: bool,
     step: float,
-    samples: Floats,
-    jobs: Floats,
-    colours: Floats,
+    band: Band,
+    spots: Spots,
     picture: Pixels,
 ) -> None:
     """Draw facets over a (height, width, 3) picture, with a texture of RGB and wrinkles.
 
-    A row goes through three short loops, which a processor runs faster than one long one.
+    A stretch goes through several short loops, which a processor runs faster than one long one.
     """
-    height, width, _ = picture.shape
-    for first_row in range(0, height, len(samples)):
-        cover(boxes, planes, shaded, texture, holed, first_row, samples)
-        for row in range(first_row, min(first_row + len(samples), height)):
-            count = _list_jobs(boxes, samples[row - first_row, :width], step, jobs)
-            for job in range(count):
-                facet, x, y, share = jobs[job, 0], jobs[job, 1], jobs[job, 2], jobs[job, 3]
-                colour = _shade(boxes, planes, shaded, texture, u32(facet), x, y + f32(row))
-                store(colours, 4 * u32(x), load(colours, 4 * u32(x)) + colour * share)
-            if count:
-                _lay(colours, u32(jobs[0, 1]), u32(jobs[count - 1, 1]), picture[row])
+    for index in range(len(facets.ends)):
+        left, right = cover(facets, index, shaded, texture, holed, band)
+        top = index * len(band.nearness)
+        for start in range(left, right, STRETCH // TILE_WIDTH):
+            stop = min(start + STRETCH // TILE_WIDTH, right)
+            pixels = (stop - start) * TILE_WIDTH
+            for row in range(top, min(top + len(band.nearness), len(picture))):
+                nearness, owners = band.nearness[row - top], band.owners[row - top]
+                strays = _find_strays(nearness, owners, start, stop, f32(step), spots.strays)
+                _interpolate(band.slopes, owners, row, start, stop, strays, spots)
+                _shade(texture, pixels + strays, spots)
+                _merge(start, pixels, strays, spots)
+                _lay(spots.colours, pixels, picture[row], start * TILE_WIDTH)
+                for flat in range(16 * start, 16 * stop, 4):
+                    store(nearness, flat, 0)
+                    store(owners, flat, 0)
+        for row in range(len(band.farthest)):
+            for column in range(left, right):
+                band.farthest[row, u32(column)] = 0
 
 
 @kernel
-def _list_jobs(boxes: Integers, samples: Floats, step: float, jobs: Floats) -> int:
-    """List what a row needs shaded, as facet, x, y in the row and share of the pixel. Empty it.
-
-    Samples lie on one surface if their triangles are of one part, and within `step` in nearness.
-    """
+def _find_strays(
+    nearness: Floats, owners: Integers, start: int, stop: int, step: float, strays: Integers
+) -> int:
+    """List the strays in some tiles of a row, and give their number."""
     count = 0
-    for column in range(len(samples)):
-        pixel = column * SAMPLE_COLUMNS
-        near, facets = load(samples, pixel + NEARNESS), load(samples, pixel + FACET)
-        if near[0] + near[1] + near[2] + near[3] == 0:
-            continue
-        store(samples, pixel + NEARNESS, 0)
-        store(samples, pixel + FACET, 0)
-        apart = (near - near[0]) * (near - near[0])
-        part = boxes[u32(facets[0]), 4]
-        if (
-            (max(apart[1], apart[2], apart[3]) < step * step)
-            & (part == boxes[u32(facets[1]), 4])
-            & (part == boxes[u32(facets[2]), 4])
-            & (part == boxes[u32(facets[3]), 4])
-        ):
-            store(jobs, 4 * count, lanes(facets[0], f32(column) + f32(SAMPLE_X[0]), SAMPLE_Y[0], 1))
-            count += 1
-        else:
-            for k in range(4):
-                x = f32(column) + f32(SAMPLE_X[k])
-                store(jobs, 4 * count, lanes(facets[k], x, SAMPLE_Y[k], 0.25))
-                count += near[k] > 0
+    for first in range(16 * start, 16 * stop, 16):
+        second = _apart(nearness, owners, first, first + 4, step)
+        third = _apart(nearness, owners, first, first + 8, step)
+        fourth = _apart(nearness, owners, first, first + 12, step)
+        if highest(greatest(second, greatest(third, fourth))) > 0:
+            for lane in range(4):
+                for flat, apart in (first + 4, second), (first + 8, third), (first + 12, fourth):
+                    strays[u32(count)] = flat + lane
+                    count += apart[lane] > 0
     return count
 
 
 @kernel
-def _lay(colours: Floats, first: int, last: int, row: Pixels) -> None:
-    """Lay a row of colours over the picture's, and empty them."""
-    for column in range(first, last + 1):
-        x, colour = u32(column), load(colours, 4 * column)
-        store(colours, 4 * column, 0)
-        if colour[3] < f32(254.5):
-            colour += lanes(row[x, 0], row[x, 1], row[x, 2], 0) * (
-                f32(1) - colour[3] * f32(1 / 255)
+def _apart(nearness: Floats, owners: Integers, one: int, other: int, step: float) -> Lanes:
+    """Above 0 where two samples are of different parts, or on two facets and a step apart."""
+    unlike, gap = unlike_bits(owners, one, other), load(nearness, one) - load(nearness, other)
+    return greatest(unlike - (OWNERS_IN_PART - 1), least(unlike, gap * gap - step * step))
+
+
+@kernel
+def _interpolate(
+    slopes: Floats, owners: Integers, row: int, start: int, stop: int, strays: int, spots: Spots
+) -> None:
+    place, spot = lanes(start * TILE_WIDTH + SAMPLE_X[0], row + SAMPLE_Y[0], 0, 0), 0
+    one = lanes(1, 0, 0, 0)
+    for tile in range(start, stop):
+        for lane in range(TILE_WIDTH):
+            _put(slopes, owners[u32(tile), 0, lane], place, spots.shaded, spot)
+            place, spot = place + one, spot + 1
+    for stray in range(strays):
+        flat = spots.strays[stray]
+        k = flat // 4 % 4
+        place = lanes(f32(_column(flat)) + f32(SAMPLE_X[k]), f32(row) + f32(SAMPLE_Y[k]), 0, 0)
+        _put(slopes, owners[flat // 16, k, flat % 4], place, spots.shaded, spot + stray)
+
+
+@kernel
+def _put(slopes: Floats, owner: int, place: Lanes, shaded: Floats, spot: int) -> None:
+    colour, glint = _between(slopes, owner, COLOUR, place), _between(slopes, owner, GLINT, place)
+    store(shaded, SHADED_COLUMNS * spot + PLACE, _between(slopes, owner, PLACE, place))
+    store(shaded, SHADED_COLUMNS * spot + COLOUR, colour)
+    store(shaded, SHADED_COLUMNS * spot + GLINT, glint)
+
+
+@kernel
+def _column(flat: int) -> int:
+    """The pixel of a sample, from its index in a row of a band."""
+    return flat // 16 * TILE_WIDTH + flat % TILE_WIDTH
+
+
+@kernel
+def _shade(texture: Pixels, count: int, spots: Spots) -> None:
+    room = spots.colours.shape[1]
+    for spot in range(0, count, 4):
+        red, green, blue, opacity = _columns(spots.shaded, spot, COLOUR)
+        u, v, patterned, wrinkled = _columns(spots.shaded, spot, PLACE)
+        if highest(patterned) > 0:
+            texel = _texels(texture, u, v)
+            shadow = wrinkled - wrinkled * (1 / WHITE) * texel[3]
+            red = where_greater(patterned, 0, red * _shadowed(texel[0], WRINKLE[0], shadow), red)
+            green = where_greater(
+                patterned, 0, green * _shadowed(texel[1], WRINKLE[1], shadow), green
             )
-        colour = least(colour + 0.5, 255)
-        row[x, 0], row[x, 1], row[x, 2] = u32(colour[0]), u32(colour[1]), u32(colour[2])
+            blue = where_greater(patterned, 0, blue * _shadowed(texel[2], WRINKLE[2], shadow), blue)
+        off_x, off_y, strength, _ = _columns(spots.shaded, spot, GLINT)
+        spread = 1 + off_x * off_x + off_y * off_y
+        shine = least(strength / (spread * spread), 1)
+        store(spots.colours, spot, red + (opacity - red) * shine)
+        store(spots.colours, spot + room, green + (opacity - green) * shine)
+        store(spots.colours, spot + 2 * room, blue + (opacity - blue) * shine)
+        store(spots.colours, spot + 3 * room, opacity)
 
 
 @kernel
-def _shade(
-    boxes: Integers, planes: Floats, shaded: Floats, texture: Pixels, facet: int, x: float, y: float
-) -> Lanes:
-    """A facet's red, green, blue and opacity at a place, from 0 to 255, opacity multiplied in."""
-    shares = load(planes, 12 * facet)
-    shares += load(planes, 12 * facet + 4) * (x - f32(boxes[facet, 2]))
-    shares += load(planes, 12 * facet + 8) * (y - f32(boxes[facet, 0]))
-    a, b, c = boxes[facet, 5], boxes[facet, 6], boxes[facet, 7]
-
-    def blend(group: int) -> Lanes:
-        return (
-            load(shaded, SHADED_COLUMNS * a + group) * shares[0]
-            + load(shaded, SHADED_COLUMNS * b + group) * shares[1]
-            + load(shaded, SHADED_COLUMNS * c + group) * shares[2]
-        )
-
-    place, glint, colour = blend(PLACE), blend(GLINT), blend(COLOUR)
-    texel = lanes(255, 255, 255, 255)
-    if place[2] > 0:
-        texel = _texel(texture, place[0], place[1])
-        shadow = place[3] * (f32(1) - texel[3] * f32(1 / 255))
-        texel = texel * (lanes(1, 1, 1, 0) - lanes(*WRINKLE, 0) * shadow) + lanes(0, 0, 0, 255)
-    lit = colour * texel
-    spread = f32(1) + glint[0] * glint[0] + glint[1] * glint[1]
-    shine = min(glint[2] / (spread * spread), f32(1))
-    return lit + (255 * colour[3] - lit) * shine
+def _shadowed(texel: Lanes, loss: float, shadow: Lanes) -> Lanes:
+    return texel * (1 / WHITE - loss / WHITE * shadow)
 
 
 @kernel
-def _texel(texture: Pixels, u: float, v: float) -> Lanes:
+def _columns(shaded: Floats, spot: int, group: int) -> Quad:
+    """Each column of a group, for four spots."""
+    start = SHADED_COLUMNS * spot + group
+    a, b = load(shaded, start), load(shaded, start + SHADED_COLUMNS)
+    c, d = load(shaded, start + 2 * SHADED_COLUMNS), load(shaded, start + 3 * SHADED_COLUMNS)
+    columns: Quad = transposed(a, b, c, d)
+    return columns
+
+
+@kernel
+def _texels(texture: Pixels, u: Lanes, v: Lanes) -> Quad:
+    """Each channel of the texture at four places."""
     height, width, _ = texture.shape
-    column, row, stride = min(u32(u), width - 2), min(u32(v), height - 2), width * 4
-    right, down, start = u - f32(column), v - f32(row), row * stride + column * 4
-    upper, lower = load_bytes(texture, start), load_bytes(texture, start + stride)
-    upper += (load_bytes(texture, start + 4) - upper) * right
-    lower += (load_bytes(texture, start + stride + 4) - lower) * right
-    return upper + (lower - upper) * down
+    channels: Quad = transposed(*sample(texture, height, width, greatest(u, 0), greatest(v, 0)))
+    return channels
+
+
+@kernel
+def _merge(start: int, pixels: int, strays: int, spots: Spots) -> None:
+    """Give each stray its quarter of its pixel."""
+    colours = spots.colours
+    for stray in range(strays):
+        pixel = u32(_column(spots.strays[stray]) - start * TILE_WIDTH)
+        for channel in range(4):
+            colours[channel, u32(pixels + stray)] -= colours[channel, pixel]
+    for stray in range(strays):
+        pixel = u32(_column(spots.strays[stray]) - start * TILE_WIDTH)
+        for channel in range(4):
+            colours[channel, pixel] += colours[channel, u32(pixels + stray)] * f32(0.25)
+
+
+@kernel
+def _lay(colours: Floats, count: int, row: Pixels, column: int) -> None:
+    """Lay colours over those of a row of the picture, from a column on."""
+    room = colours.shape[1]
+    for spot in range(0, count, 4):
+        red, green = 255 * load(colours, spot), 255 * load(colours, spot + room)
+        blue, clear = 255 * load(colours, spot + 2 * room), 1 - load(colours, spot + 3 * room)
+        if highest(clear) > f32(1 / 510):
+            under = load_pixels(row, 3 * (column + spot))
+            red, green, blue = (
+                red + under[0] * clear,
+                green + under[1] * clear,
+                blue + under[2] * clear,
+            )
+        store_pixels(row, 3 * (column + spot), _byte(red), _byte(green), _byte(blue))
+
+
+@kernel
+def _byte(level: Lanes) -> Lanes:
+    return least(greatest(level + 0.5, 0), 255)

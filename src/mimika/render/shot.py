@@ -8,6 +8,8 @@ from PIL import Image
 from mimika.arrays import Floats, Integers, Mask, Pixels, unit
 from mimika.face.head import WHOLE, Head, Pose
 from mimika.render import lighting, raster
+from mimika.render.kernel import f32, kernel
+from mimika.render.lanes import Lanes, lanes, load, store
 from mimika.render.section import draw_sections
 from mimika.render.views import CLEAR, VIEWS, Layer
 
@@ -18,6 +20,9 @@ CAMERA_DISTANCE = 1100.0
 """Millimetres. A section is seen from infinitely far, so that its depths line up."""
 SURFACE_STEP = 2.5
 """Samples further apart in depth than this many pixels lie on different surfaces."""
+SLAB = 10.0
+"""Triangles are drawn from near to far in slabs of this many millimetres, keeping their order
+within each, so that neighbours stay together in memory."""
 ONE_SIDED = ("skin", "eyes", "hair", "collar", "upper_teeth", "lower_teeth", "tongue")
 """Closed parts, whose far sides need no drawing."""
 X_RAY_LAMPS = unit(np.array([[0.8, 0.45, 0.4], [0.7, -0.4, 0.3], [0, 1, 0]])).astype(np.float32)
@@ -40,10 +45,10 @@ class Shot:
         self.facing = -float(np.sin(np.radians(self.view.yaw)))
         """Which way the face looks: 0 at the camera, and -1 to the picture's left."""
 
-        self._centre = np.array([0, *self.view.centre], np.float32) * face_height
-        self._axes = _camera_axes(self.view.yaw, self.view.pitch)
+        self.centre = np.array([0, *self.view.centre], np.float32) * face_height
+        self._axes = camera_axes(self.view.yaw, self.view.pitch)
         self._lamps = X_RAY_LAMPS if self.view.x_ray else lighting.DIRECTIONS
-        self._mirror = _axes_around(unit(self._lamps[0] + self._axes[2]))
+        self._mirror = axes_around(unit(self._lamps[0] + self._axes[2]))
         self._opening = lip_outline(head)
         self._layers = [self._select(layer) for layer in self.view.layers]
 
@@ -96,12 +101,11 @@ class Shot:
 
     def project(self, vertices: Floats) -> Floats:
         """(n, 3) x and y in pixels, and a nearness in millimetres that is above 0."""
-        right, up, near = self._axes @ (vertices - self._centre).T
-        zoom = self.pixels_per_mm
-        if not self.view.section:
-            zoom = zoom * CAMERA_DISTANCE / (CAMERA_DISTANCE - near)
-        x, y = self.width / 2 + right * zoom, self.height / 2 - up * zoom
-        return np.column_stack([x, y, near + CAMERA_DISTANCE])
+        screen = np.empty(vertices.shape, np.float32)
+        taper = 0.0 if self.view.section else 1 / CAMERA_DISTANCE
+        lens = np.array([self.width / 2, self.height / 2, self.pixels_per_mm, taper], np.float32)
+        project(np.ascontiguousarray(vertices, np.float32), self.centre, self._axes, lens, screen)
+        return screen
 
     def _normals(self, vertices: Floats) -> Floats:
         normals, twins = lighting.normals_and_areas(vertices, self._joined), self.head.look.twins
@@ -113,24 +117,21 @@ class Shot:
     def _select(self, layer: Layer) -> raster.Sheet:
         head = self.head
         chosen, two_sided = choose(head, layer)
+        nearness = self.project(head.rest)[head.triangles[chosen], 2].max(axis=1)
+        order = np.flatnonzero(chosen)[np.argsort(-(nearness // SLAB), kind="stable")]
         return raster.Sheet(
-            head.triangles[chosen],
-            head.triangle_parts[chosen],
-            two_sided[chosen],
+            head.triangles[order],
+            head.triangle_parts[order],
+            two_sided[order],
             holed=not head.look.wrinkles.size,
         )
 
     def _tint(self, shaded: Floats, normals: Floats, layer: Layer) -> Floats:
         """The vertices as a layer shows them. See-through skin keeps enough to remain a face."""
-        opacity = layer.opacity
-        if opacity == 1 and layer.tint == CLEAR:
+        if layer.opacity == 1 and layer.tint == CLEAR:
             return shaded
-        edge_on = (1 - np.abs(normals[:, :3] @ self._axes[2])) ** 2
-        solid = opacity + (1 - opacity) * np.maximum(
-            edge_on * EDGE_OPACITY, self.head.look.solidity
-        )
-        tinted = shaded.copy()
-        tinted[:, raster.COLOUR : raster.COLOUR + 4] *= solid[:, None] * [*layer.tint, 1]
+        tinted, solidity = shaded.copy(), self.head.look.solidity.astype(np.float32, copy=False)
+        tint(normals, self._axes[2], solidity, layer.tint, layer.opacity, tinted)
         return tinted
 
 
@@ -146,13 +147,53 @@ def choose(head: Head, layer: Layer) -> tuple[Mask, Mask]:
     return chosen, ~head.part(*ONE_SIDED) | (not head.sections)  # a user's parts may be open
 
 
-def _camera_axes(yaw: float, pitch: float) -> Floats:
+@kernel
+def tint(
+    normals: Floats,
+    towards: Floats,
+    solidity: Floats,
+    colour: tuple[float, float, float],
+    opacity: float,
+    shaded: Floats,
+) -> None:
+    """Colour `shaded` vertices and make them see-through, less so where they are seen edge on."""
+    for i in range(len(shaded)):
+        facing = (
+            normals[i, 0] * towards[0] + normals[i, 1] * towards[1] + normals[i, 2] * towards[2]
+        )
+        edge_on = (1 - abs(facing)) ** 2
+        solid = opacity + (1 - opacity) * max(edge_on * EDGE_OPACITY, solidity[i])
+        start = raster.SHADED_COLUMNS * i + raster.COLOUR
+        store(
+            shaded, start, load(shaded, start) * lanes(colour[0], colour[1], colour[2], 1) * solid
+        )
+
+
+@kernel
+def project(vertices: Floats, centre: Floats, axes: Floats, lens: Floats, screen: Floats) -> None:
+    """`lens` is the picture's middle, pixels to a millimetre, and 1 over the camera's distance."""
+    along_x, along_y, along_z = _column(axes, 0), _column(axes, 1), _column(axes, 2)
+    origin = along_x * centre[0] + along_y * centre[1] + along_z * centre[2]
+    for i in range(len(vertices)):
+        seen = along_x * vertices[i, 0] + along_y * vertices[i, 1] + along_z * vertices[i, 2]
+        seen -= origin
+        zoom = lens[2] / (f32(1) - seen[2] * lens[3])
+        screen[i, 0], screen[i, 1] = lens[0] + seen[0] * zoom, lens[1] - seen[1] * zoom
+        screen[i, 2] = seen[2] + f32(CAMERA_DISTANCE)
+
+
+@kernel
+def _column(axes: Floats, index: int) -> Lanes:
+    return lanes(axes[0, index], axes[1, index], axes[2, index], 0)
+
+
+def camera_axes(yaw: float, pitch: float) -> Floats:
     yaw, pitch = np.radians([yaw, pitch])
     level = np.cos(pitch)
-    return _axes_around(np.array([np.sin(yaw) * level, np.sin(pitch), np.cos(yaw) * level]))
+    return axes_around(np.array([np.sin(yaw) * level, np.sin(pitch), np.cos(yaw) * level]))
 
 
-def _axes_around(towards: Floats) -> Floats:
+def axes_around(towards: Floats) -> Floats:
     """The rows right, up and `towards`."""
     right = unit(np.cross([0, 1, 0], towards))
     return np.array([right, np.cross(towards, right), towards], np.float32)
