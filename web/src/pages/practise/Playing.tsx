@@ -4,12 +4,12 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { useLanguage, useWords } from "../../language";
 import { Icon } from "../../parts/Icon";
-import { CueLegend, type HeadName, Stage } from "../../stage/Stage";
+import { CueLegend, HEADS, type HeadName, Stage } from "../../stage/Stage";
 import { answersTo, closenessAfter, READY } from "./adapting";
 import { useItem } from "./clips";
 import { Choices, Hint, Problem, Written } from "./controls";
 import { type Game, QUESTIONS, useGame } from "./game";
-import { useAutoplay, useFocus, useKeys } from "./hooks";
+import { showQuestion, useAutoplay, useFocus, useKeys } from "./hooks";
 import { hintOf, type Material } from "./questions";
 import { type Answer, isRight, type Round, starsOf } from "./rounds";
 import type { Settings } from "./settings";
@@ -47,7 +47,7 @@ export function Playing(props: PlayingProps) {
   const error = face.error ?? other.error;
 
   const [drawn, setDrawn] = useState<HeadName>();
-  const head = settings.head === "varied" ? (game?.head ?? drawn) : settings.head;
+  const head = settings.head === "varied" ? (game?.head ?? drawn ?? HEADS[0]) : settings.head;
   const ready = face.ready && drawn === head && (!wrong || other.ready);
 
   /** The last question that was played, and whether the learner has seen its answer played. */
@@ -58,6 +58,7 @@ export function Playing(props: PlayingProps) {
   const play = (speed: number) => {
     if (error) setAttempt(attempt + 1);
     if (!ready) return;
+    showQuestion();
     for (const { player } of [face, other]) {
       player.set({ speed });
       player.play(0);

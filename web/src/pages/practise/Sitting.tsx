@@ -7,7 +7,7 @@ import { CueLegend, HEADS, type HeadName, Stage } from "../../stage/Stage";
 import { useItem } from "./clips";
 import { Choices, Hint, Problem } from "./controls";
 import type { Test } from "./experiment";
-import { useAutoplay, useFocus, useKeys, useUrl } from "./hooks";
+import { showQuestion, useAutoplay, useFocus, useKeys, useUrl } from "./hooks";
 import { TESTS, type Video } from "./shelves";
 import { WORDS } from "./words";
 
@@ -44,6 +44,7 @@ export function Sitting({ test, videos, keys, onClose }: SittingProps) {
   const play = () => {
     if (face.error) setAttempt(attempt + 1);
     if (!ready) return;
+    showQuestion();
     tell("");
     if (screen.current) {
       screen.current.currentTime = 0;

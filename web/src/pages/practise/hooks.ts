@@ -84,3 +84,10 @@ export function useAutoplay(play: () => void, ready: unknown): void {
     return () => clearTimeout(timer);
   }, [ready]);
 }
+
+/** Scrolls a small screen just enough to show the choices, and above all the face. */
+export function showQuestion(): void {
+  for (const part of [".choices", ".faces"]) {
+    document.querySelector(`.practise ${part}`)?.scrollIntoView({ block: "nearest" });
+  }
+}

@@ -2,7 +2,7 @@
 
 import type { Language } from "../../language";
 import { DISTINCT, difference, type Lesson, type Level, topicName } from "../../lessons";
-import { type Random, shuffled } from "./random";
+import { type Random, shuffled, weighed } from "./random";
 
 export type Pair = readonly [number, number];
 
@@ -10,8 +10,10 @@ export type Pair = readonly [number, number];
 export interface Material {
   lesson: Lesson;
   cues: boolean;
-  /** How many choices a question has, if so many can be told apart. */
-  count: number;
+  /** How many choices the easiest question has, and the hardest, if so many can be told apart. */
+  counts: readonly [number, number];
+  /** The difference between the choices of the easiest question, and of the hardest. */
+  range: readonly [number, number];
   /** Whether a question's choices share their topic, so that a hint of it rules none out. */
   hinted: boolean;
   /** The items that may be shown. */
@@ -25,9 +27,15 @@ export interface Question {
   said: number;
 }
 
-const COUNTS = { syllables: 3, pairs: 2, words: 4, sentences: 3, list: 4 };
-/** The difference of two items that are nothing alike. */
-const FARTHEST = 10;
+const COUNTS = {
+  syllables: [2, 4],
+  pairs: [2, 2],
+  words: [3, 4],
+  sentences: [3, 4],
+  list: [3, 4],
+} as const;
+/** Pairs that lie beyond each end of the range, so that the same few do not come every time. */
+const VARIETY = 12;
 /** How far choices stray from the difference aimed at, as the deviation of its logarithm. */
 const SPREAD = 0.3;
 
@@ -55,12 +63,16 @@ export function materialOf(
   const hinted =
     kind === "sentences" ||
     (kind === "list" && new Set(inTopic.flat()).size === new Set(fair.flat()).size);
-  return { lesson, cues, count: COUNTS[kind], hinted, pool, pairs: hinted ? inTopic : fair };
+  const pairs = hinted ? inTopic : fair;
+  const apart = Float64Array.from(pairs, (pair) => difference(lesson, ...pair, cues)).sort();
+  const beyond = Math.min(VARIETY, Math.floor(pairs.length / 4));
+  const range = [apart[pairs.length - 1 - beyond], apart[beyond]] as const;
+  return { lesson, cues, counts: COUNTS[kind], range, hinted, pool, pairs };
 }
 
 /**
  * Choices in random order: one of `pairs`, and more items that look like none of the rest.
- * At a `closeness` of 0 they are nothing alike, and at 1 they can just be told apart.
+ * At a `closeness` of 0 they are as unalike as the material allows, and at 1 as alike.
  */
 export function choicesFrom(
   material: Material,
@@ -68,10 +80,11 @@ export function choicesFrom(
   closeness: number,
   random: Random,
 ): number[] {
-  const { lesson, cues, count, hinted, pool } = material;
-  const aim = FARTHEST * (DISTINCT / FARTHEST) ** closeness;
+  const { lesson, cues, counts, range, hinted, pool } = material;
+  const count = Math.round(counts[0] + closeness * (counts[1] - counts[0]));
+  const aim = range[0] * (range[1] / range[0]) ** closeness;
   const fit = (apart: number) => Math.exp(-0.5 * (Math.log(apart / aim) / SPREAD) ** 2);
-  const choices = [...shuffled(pairs, random, (pair) => fit(difference(lesson, ...pair, cues)))[0]];
+  const choices = [...weighed(pairs, random, (pair) => fit(difference(lesson, ...pair, cues)))];
 
   const { topic } = lesson.items[choices[0]];
   const others = pool.filter((item) => !hinted || lesson.items[item].topic === topic);
@@ -79,7 +92,7 @@ export function choicesFrom(
   while (choices.length < count) {
     const fair = others.filter((item) => gap(item) >= DISTINCT);
     if (!fair.length) break;
-    choices.push(shuffled(fair, random, (item) => fit(gap(item)))[0]);
+    choices.push(weighed(fair, random, (item) => fit(gap(item))));
   }
   return shuffled(choices, random);
 }

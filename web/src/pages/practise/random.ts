@@ -14,16 +14,22 @@ export function seeded(seed: number): Random {
   };
 }
 
-/** A random order, in which the chance of coming next is in proportion to the weight. */
-export function shuffled<T>(
-  items: readonly T[],
-  random: Random,
-  weight: (item: T) => number = () => 1,
-): T[] {
+export function shuffled<T>(items: readonly T[], random: Random): T[] {
   return items
-    .map((item) => ({ item, wait: -Math.log(1 - random()) / weight(item) }))
-    .sort((a, b) => a.wait - b.wait)
+    .map((item) => ({ item, place: random() }))
+    .sort((one, other) => one.place - other.place)
     .map(({ item }) => item);
+}
+
+/** One of the items, each with a chance in proportion to its weight. */
+export function weighed<T>(items: readonly T[], random: Random, weight: (item: T) => number): T {
+  let total = 0;
+  const edges = items.map((item) => {
+    total += weight(item);
+    return total;
+  });
+  const spot = random() * total;
+  return items[edges.findIndex((edge) => edge > spot)];
 }
 
 export function pick<T>(items: readonly T[], random: Random): T {
