@@ -150,7 +150,7 @@ def test_a_full_queue_refuses_at_once_and_recovers():
     async def crowd():
         waiting = [asyncio.create_task(queue.in_thread(gate.wait)) for _ in range(2)]
         await anyio.wait_all_tasks_blocked()
-        with pytest.raises(HTTPException, match="503: the server has too many pupils"):
+        with pytest.raises(HTTPException, match="429: the server has too many pupils"):
             await queue.in_thread(print)
         gate.set()
         return [*await asyncio.gather(*waiting), await queue.in_thread(abs, -3)]

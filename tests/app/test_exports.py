@@ -102,7 +102,7 @@ def test_one_export_too_many_is_refused(client, monkeypatch):
     monkeypatch.setattr(limits, "MAX_EXPORTS", 1)
     start(client, format="vtt")
     response = client.post("/api/exports/mimika?format=vtt", files={"animation": b"a"})
-    assert "too many exports" in refusal(response, 503)
+    assert "too many exports" in refusal(response, 429)
 
 
 @pytest.mark.parametrize(

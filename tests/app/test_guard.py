@@ -93,6 +93,16 @@ def test_a_large_body_is_not_read_on(monkeypatch, scratch, path, kind, declared,
     assert len(megabytes) <= most_read
 
 
+def test_a_body_that_stalls_is_given_up(monkeypatch):
+    monkeypatch.setattr(guard, "MAX_SILENCE", 0.01)
+
+    async def stalling():
+        yield b"{"
+        await asyncio.Event().wait()
+
+    assert refusal(run(lambda http: http.post("/api/say", content=stalling())), 408)
+
+
 def test_one_upload_too_many_is_refused(monkeypatch):
     monkeypatch.setattr(guard, "MAX_UPLOADS", 1)
 
@@ -108,7 +118,7 @@ def test_one_upload_too_many_is_refused(monkeypatch):
         return *answers, await http.post("/api/sync", files={"other": b""})
 
     during, after = run(ask)
-    assert "too many uploads" in refusal(during, 503)
+    assert "too many uploads" in refusal(during, 429)
     assert "recording" in refusal(after, 422)
 
 

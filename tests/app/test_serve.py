@@ -16,6 +16,7 @@ import psutil
 import pytest
 import segno
 import uvicorn
+from starlette.testclient import TestClient
 
 from mimika.cli import main
 from mimika.server import serving
@@ -23,9 +24,9 @@ from tests.app.asking import PAGE_OF_TEXT, PATIENCE, until, workers
 
 
 @contextmanager
-def served(folder, *arguments):
+def served(folder):
     """The process, and what it printed as it started."""
-    command = [sys.executable, "-m", "mimika", "serve", "--port", "0", *arguments]
+    command = [sys.executable, "-m", "mimika", "serve", "--port", "0"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
     env = os.environ | {"TMPDIR": str(folder), "PYTHONUTF8": "1"}
     with subprocess.Popen(command, env=env, start_new_session=True, **pipes) as process:
@@ -39,8 +40,7 @@ def _lines(process):
     return lambda: process.stdout.readline() or pytest.fail("the server did not start")
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGHUP])
-def test_it_stops_in_the_middle_of_an_export_and_leaves_nothing(tmp_path, stop):
+def test_it_stops_in_the_middle_of_an_export_and_leaves_nothing(tmp_path):
     with served(tmp_path) as (process, printed):
         link = re.fullmatch(r"Mimika is at (http://127\.0\.0\.1:\d+/)\n", printed)[1]
         url = f"{link}api/exports/say?format=mp4"
@@ -48,7 +48,8 @@ def test_it_stops_in_the_middle_of_an_export_and_leaves_nothing(tmp_path, stop):
         (child,) = until(lambda: workers(psutil.Process(process.pid)))
         assert list(tmp_path.iterdir())
 
-        os.killpg(process.pid, stop)
+        for stop in (signal.SIGHUP, signal.SIGINT):  # neither cuts the other short
+            os.killpg(process.pid, stop)
         assert process.communicate(timeout=PATIENCE)[0] == ""
     assert process.returncode == 0
     assert not child.is_running()
@@ -68,8 +69,6 @@ def unrun(monkeypatch):
 
 
 def test_an_open_server_prints_its_token_as_a_link_and_a_code(unrun, capsys):
-    from starlette.testclient import TestClient
-
     assert main(["serve", "--host", "0.0.0.0", "--port", "0"]) == 0
     (config, address), printed = unrun, capsys.readouterr().out
     link = re.search(r"http://[\d.]+:\d+/\?token=[\w-]{22}\n", printed)[0].strip()

@@ -40,7 +40,9 @@ def test_the_sounds_of_one_language_are_told_of_in_another(page):
     page.route("**/zh/sounds.json", lambda route: route.abort(), times=1)
     page.goto("/#sounds")
     page.get_by_label("Language of the sounds").select_option("zh")
-    page.get_by_role("alert").filter(has_text="That could not be loaded").get_by_role("button").click()
+    page.get_by_role("alert").filter(has_text="That could not be loaded").get_by_role(
+        "button"
+    ).click()
     expect(page.get_by_role("button", name="马 mǎ")).to_be_visible()
     page.get_by_label("Language", exact=True).select_option("hu")
     expect(page.get_by_text("A száj nagyra nyílik")).to_be_visible()

@@ -41,7 +41,7 @@ def create_app(*, token: str | None = None, names: Collection[str] = ()) -> Fast
     explain_refusals(app)
     refusal = {"model": Problem, "description": "A refusal"}
     for router in ROUTERS:
-        app.include_router(router, prefix="/api", responses={"4XX": refusal, 503: refusal})
+        app.include_router(router, prefix="/api", responses={"4XX": refusal})
     app.add_route("/data/{path:path}", packed_route(data_files()))
     app.mount("/", StaticFiles(directory=APP, html=True, check_dir=False))
 

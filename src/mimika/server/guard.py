@@ -14,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from mimika.server.limits import MAX_JSON, MAX_UPLOAD, MAX_UPLOADS, MEGABYTE
+from mimika.server.limits import MAX_JSON, MAX_SILENCE, MAX_UPLOAD, MAX_UPLOADS, MEGABYTE
 from mimika.server.problems import FAULT, problem
 from mimika.server.work import Places
 
@@ -125,15 +125,20 @@ def _is_address(host: str) -> bool:
 
 
 def _bounded(request: Request, receive: Receive, most: int) -> Receive:
-    """Refuse a body by the length that it declares, or else as soon as too much has come."""
+    """Refuse a body by its declared length, or else as soon as it grows too large or stalls."""
     too_large = HTTPException(413, f"that is larger than {most // MEGABYTE} MB")
     if int(request.headers.get("content-length", 0)) > most:
         raise too_large
-    count = 0
+    count, is_coming = 0, True
 
     async def counted() -> Message:
-        nonlocal count
-        message = await receive()
+        nonlocal count, is_coming
+        try:
+            async with asyncio.timeout(MAX_SILENCE if is_coming else None):
+                message = await receive()
+        except TimeoutError:
+            raise HTTPException(408, f"nothing more came for {MAX_SILENCE} seconds") from None
+        is_coming = message.get("more_body", False)
         count += len(message.get("body", b""))
         if count > most:
             raise too_large

@@ -14,6 +14,8 @@ MAX_UPLOAD = 300 * MEGABYTE
 MAX_EDITED_FILE = 40 * MEGABYTE
 """A .mimika of the two minutes that the editor takes, with sound at 48 kHz."""
 MAX_JSON = 20 * MEGABYTE
+MAX_SILENCE = 60
+"""Seconds in which no more of a body comes, as when a phone has left the network."""
 MAX_UPLOADS = 40
 """Requests with a file, under way at once."""
 

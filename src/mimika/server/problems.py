@@ -23,7 +23,7 @@ class Problem(BaseModel):
 
 def busy(what: str) -> HTTPException:
     detail = f"the server has too many {what}: try again in a moment"
-    return HTTPException(503, detail, {"retry-after": "5"})
+    return HTTPException(429, detail, {"retry-after": "5"})
 
 
 def problem(

@@ -9,12 +9,13 @@ import socket
 import sys
 import threading
 import webbrowser
-from contextlib import suppress
 from pathlib import Path
+from types import FrameType
 
 import psutil
 import segno
 import uvicorn
+from fastapi import FastAPI
 
 from mimika.errors import MimikaError
 from mimika.server.app import create_app
@@ -28,34 +29,19 @@ _GRACE = 1  # seconds for requests to finish, after Ctrl-C
 _EVERYWHERE = ("0.0.0.0", "::")
 
 
+class _Server(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """Stopping takes a second or two. A second Ctrl-C must not skip the clearing up."""
+        self.should_exit = True
+
+
 def serve(host: str, port: int, *, cert: Path | None, key: Path | None, browse: bool) -> None:
     if not APP.is_dir():
         raise MimikaError("the app is not built: install Mimika with pip, or build it in web/")
-    if key and not cert:
-        raise MimikaError("--key needs its certificate: give --cert")
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         token = None if is_loopback(address) else secrets.token_urlsafe(16)
-        app = create_app(token=token, names=[host])
-        config = uvicorn.Config(
-            app,
-            ssl_certfile=cert,
-            ssl_keyfile=key,
-            log_level="error",
-            access_log=False,  # it would hold the token
-            proxy_headers=False,
-            server_header=False,
-            ws="none",
-            timeout_graceful_shutdown=_GRACE,
-        )
-        try:
-            config.load()
-        except OSError as error:
-            files = f"{cert} and {key}" if key else cert
-            raise MimikaError(
-                f"cannot read a PEM certificate and key in {files}: {error}"
-            ) from None
-        logging.getLogger("uvicorn.error").addFilter(lambda line: "graceful" not in str(line.msg))
+        server = _Server(_config(create_app(token=token, names=[host]), cert, key))
 
         def link(name: str) -> str:
             place = f"[{name}]" if ":" in name else name
@@ -70,11 +56,34 @@ def serve(host: str, port: int, *, cert: Path | None, key: Path | None, browse: 
             # Only under loopback's name does plain HTTP get the microphone.
             own = link("localhost" if is_everywhere and not cert else names[0])
             threading.Thread(target=webbrowser.open, args=[own], daemon=True).start()
+        # Closing the terminal clears up as Ctrl-C does, unless nohup says otherwise.
         if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-            # Closing the terminal then clears up as Ctrl-C does.
-            signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
-        with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+            signal.signal(signal.SIGHUP, server.handle_exit)
+        server.run([listener])
+
+
+def _config(app: FastAPI, cert: Path | None, key: Path | None) -> uvicorn.Config:
+    if key and not cert:
+        raise MimikaError("--key needs its certificate: give --cert")
+    config = uvicorn.Config(
+        app,
+        ssl_certfile=cert,
+        ssl_keyfile=key,
+        log_level="error",
+        access_log=False,  # it would hold the token
+        proxy_headers=False,
+        server_header=False,
+        ws="none",
+        timeout_graceful_shutdown=_GRACE,
+    )
+    # That a request outlasted the grace is no error.
+    logging.getLogger("uvicorn.error").addFilter(lambda line: "graceful" not in str(line.msg))
+    try:
+        config.load()
+    except OSError as error:
+        files = f"{cert} and {key}" if key else cert
+        raise MimikaError(f"cannot read a PEM certificate and key in {files}: {error}") from None
+    return config
 
 
 def _listen(host: str, port: int) -> socket.socket:
