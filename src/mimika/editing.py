@@ -23,6 +23,7 @@ MAX_MARKS = 1000
 MAX_NAME = 200
 """Characters in the IPA of a sound, or in a mixture of emotions."""
 _MAX_FRAMES = 400 * MAX_SECONDS  # of articulated motion that was saved at double speed
+_MAX_CHANNELS = 300  # more than all of Mimika's, ARKit's and the FAPs together
 _OVERHANG = 60  # seconds that a mark or a phone may run past the last frame
 _OVERLAP = 1e-6  # seconds of rounding between one phone and the next
 
@@ -101,6 +102,8 @@ def _check(original: Animation, draft: Draft) -> None:
         raise MimikaError(
             f"the editor takes {MAX_SECONDS} seconds and {_MAX_FRAMES:,} frames at most"
         )
+    if len(original.base.channels) > _MAX_CHANNELS:
+        raise MimikaError(f"the editor takes {_MAX_CHANNELS} channels at most")
     if (
         max(len(draft.phones), len(original.speech.phones)) > MAX_PHONES
         or max(len(draft.spans), len(draft.poses)) > MAX_MARKS

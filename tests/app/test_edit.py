@@ -9,6 +9,7 @@ from base64 import b64decode
 import httpx
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 import mimika
@@ -114,6 +115,8 @@ def editor(page):
 
 def test_a_line_is_edited_reloaded_undone_and_saved(editor, accessible, tmp_path):
     page, plain = editor, mimika.say("Say ah now")
+    expect(page.locator("optgroup option").first).to_be_attached()
+    accessible(page)
     begin(page, "Say ah now")
     sounds = page.get_by_role("toolbar", name="Sounds").get_by_role("button")
 
@@ -181,10 +184,10 @@ def test_no_work_is_lost_to_a_file_a_new_text_or_a_slow_answer(editor, tmp_path)
     held = []
     page.route("**/api/edit/play", lambda route: held.append(route), times=1)
     sounds.first.click()
-    page.get_by_label("Or type it in IPA").fill("?")
+    page.get_by_label("The sound, in IPA").fill("?")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert").filter(has_text="not IPA")).to_be_visible()
-    page.get_by_label("Or type it in IPA").fill("bɹ")
+    page.get_by_label("The sound, in IPA").fill("bɹ")
     page.keyboard.press("Enter")
     expect(sounds.nth(1)).to_have_text("ɹ")
 
@@ -204,6 +207,23 @@ def test_no_work_is_lost_to_a_file_a_new_text_or_a_slow_answer(editor, tmp_path)
     button(other, "New").click()
     button(other, "la").click()
     expect(sounds).to_have_text(["a", "l"])
+
+
+def test_the_face_follows_a_slider_before_the_server_answers(page):
+    page.goto("/#edit")
+    begin(page, "Ah")
+    button(page, "Pose").click()
+    expect(page.locator(".stage")).to_have_attribute("aria-busy", "false")
+    page.route("**/api/edit/play", lambda route: None)
+
+    def darkness(jaw):
+        page.get_by_role("slider", name="Open the jaw").fill(jaw)
+        picture = Image.open(io.BytesIO(page.locator("canvas").screenshot())).convert("L")
+        width, height = picture.size
+        mouth = picture.crop((0.45 * width, 0.6 * height, 0.55 * width, 0.85 * height))
+        return (np.array(mouth) < 70).mean()
+
+    assert darkness("100") > darkness("0") + 0.05
 
 
 def test_work_from_a_newer_mimika_is_left_alone(editor):

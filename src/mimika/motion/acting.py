@@ -66,7 +66,8 @@ class Span:
 
 def check_span(span: Span, longest: float) -> None:
     """Refuse a span that cannot be acted, or that ends after `longest` seconds."""
-    choose("element", span.element, [*_HELD, "emphasis"])
+    if span.element not in (*_HELD, "emphasis") or not span.name.isprintable():
+        raise MimikaError(f"unknown element {span.element[:40]!r} named {span.name[:40]!r}")
     if not (0 <= span.start <= span.end <= longest and abs(span.strength) <= 1):
         raise MimikaError(f"the times or the strength of {span.name[:40]!r} are out of range")
     _acts(span)
@@ -152,7 +153,7 @@ def _timed(marked: Marked, places: Places, speech: Speech) -> Iterator[tuple[Mar
 
 
 def _span(mark: Mark, start: float, end: float) -> Span | None:
-    name = mark.name.strip().lower()
+    name = " ".join(mark.name.lower().split())
     if mark.element == "nod" and not (end > start or mark.seconds):
         name = _ONCE
     span = Span(mark.element, _SHORT_NAMES.get(name, name), start, end, mark.strength)

@@ -81,6 +81,20 @@ export function Edit() {
       </Toolbar>
       <div class="edit-face">
         <Stage source={player} head={step?.draft.head} view={view} label={words.face} orbit />
+        {step && (
+          <div class="actions">
+            {" "}
+            {([-1, 1] as const).map((by) => (
+              <IconButton
+                key={by}
+                icon={by < 0 ? "undo" : "redo"}
+                label={by < 0 ? words.undo : words.redo}
+                aria-disabled={!desk.canGo(by)}
+                onClick={() => desk.go(by)}
+              />
+            ))}
+          </div>
+        )}
       </div>
       {editor && (
         <>
@@ -88,21 +102,6 @@ export function Edit() {
             <Transport player={player} />
             <Lanes editor={editor} scale={scale} />
           </div>
-          <section class="edit-panel card stack" aria-label={words.lanes[picked.lane]}>
-            <div class="tabs">
-              {(Object.keys(PANELS) as Lane[]).map((lane) => (
-                <button
-                  type="button"
-                  key={lane}
-                  aria-pressed={lane === picked.lane}
-                  onClick={() => turnTo(lane)}
-                >
-                  {words.tabs[lane]}
-                </button>
-              ))}
-            </div>
-            <Panel editor={editor} />
-          </section>
           <div class="edit-look">
             <ViewPicker value={view} onChange={setView} />
             <HeadPicker
@@ -122,6 +121,21 @@ export function Edit() {
               onClick={() => setScale(Math.min(scale * 2, SCALES.most))}
             />
           </div>
+          <section class="edit-panel card stack" aria-label={words.lanes[picked.lane]}>
+            <div class="tabs">
+              {(Object.keys(PANELS) as Lane[]).map((lane) => (
+                <button
+                  type="button"
+                  key={lane}
+                  aria-pressed={lane === picked.lane}
+                  onClick={() => turnTo(lane)}
+                >
+                  {words.tabs[lane]}
+                </button>
+              ))}
+            </div>
+            <Panel editor={editor} />
+          </section>
         </>
       )}
     </div>

@@ -6,6 +6,7 @@ import { useWords } from "../../language";
 import { EMOTIONS } from "../../parts/emotions";
 import { type Span, stepThrough } from "../../parts/strip";
 import {
+  clamp,
   type Draft,
   isShown,
   type Lane,
@@ -66,6 +67,14 @@ export function Lanes({ editor, scale }: Props) {
     follow();
     return player.subscribe(follow);
   }, [player, scale]);
+
+  // What is chosen comes into sight with its grips, if they fit.
+  useEffect(() => {
+    const view = scroller.current;
+    if (!view || !item || view.matches(":active")) return;
+    const [least, most] = [item.end * scale + 2 * TARGET - view.clientWidth, item.start * scale];
+    if (least <= most) view.scrollLeft = clamp(view.scrollLeft, least, most);
+  }, [chosen.lane, chosen.index, scale]);
 
   const scrub = (event: MouseEvent) => {
     const { left } = (event.currentTarget as Element).getBoundingClientRect();

@@ -48,6 +48,7 @@ export function SoundPanel({ editor }: { editor: Editor }) {
       {phone ? (
         <>
           <EdgeFields editor={editor} />
+          <TypedSound editor={editor} />
           <fieldset class="palette">
             <legend class="unseen">{words.changeTo}</legend>
             {(Object.keys(PALETTE) as (keyof typeof PALETTE)[]).map((group) => (
@@ -69,7 +70,6 @@ export function SoundPanel({ editor }: { editor: Editor }) {
               </div>
             ))}
           </fieldset>
-          <TypedSound editor={editor} />
         </>
       ) : (
         <p class="hint">{draft.phones.length ? words.soundHint : words.noSounds}</p>

@@ -91,15 +91,6 @@ export function Toolbar({ desk, view, children }: Props) {
             <bdi>{step.original.name}</bdi>
             {desk.state === "kept" && <span>{words.kept}</span>}
           </span>
-          {([-1, 1] as const).map((by) => (
-            <IconButton
-              key={by}
-              icon={by < 0 ? "undo" : "redo"}
-              label={by < 0 ? words.undo : words.redo}
-              aria-disabled={!desk.canGo(by)}
-              onClick={() => desk.go(by)}
-            />
-          ))}
         </div>
       )}
       <input

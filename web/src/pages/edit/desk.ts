@@ -94,7 +94,8 @@ class Desk {
     const rescued = this.others.filter(
       (other) => other.original !== step.original && !past.includes(other),
     );
-    const steps = [...rescued.reverse(), ...past, step];
+    const before = past.findLastIndex(({ original }) => original !== this.step?.original) + 1;
+    const steps = [...past.toSpliced(before, 0, ...rescued.reverse()), step];
     const spare = steps.findIndex((old, at) => old.original === steps[at + 1]?.original);
     if (steps.length > MOST_STEPS && spare >= 0) steps.splice(spare, 1);
     this.gesture = gesture;

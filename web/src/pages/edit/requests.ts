@@ -21,7 +21,8 @@ export interface Started {
 }
 
 export async function openText(text: string, lang: string, head: string): Promise<Started> {
-  return started(text, await json("api/edit/say", { text, lang, head }));
+  const unmarked = text.replace(/<[^<>]*>/g, "");
+  return started(unmarked, await json("api/edit/say", { text, lang, head }));
 }
 
 export async function openFile(file: File): Promise<Started> {
