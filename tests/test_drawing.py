@@ -34,14 +34,14 @@ def filled(screen, triangles, size, scale=8):
     return np.asarray(mask.reduce(scale)) / 255
 
 
-def draw_flat(screen, triangles, shades, size):
+def draw_flat(screen, triangles, shades, size, parts=0):
     shaded = np.zeros((len(screen), raster.SHADED_COLUMNS), np.float32)
     shaded[:, raster.COLOUR : raster.COLOUR + 4] = np.c_[
         np.outer(shades, [1] * 3), [1] * len(shades)
     ]
     count = len(triangles)
     sheet = raster.Sheet(
-        triangles.astype(np.int32), np.zeros(count, np.uint8), np.ones(count, bool)
+        triangles.astype(np.int32), np.full(count, parts, np.uint8), np.ones(count, bool)
     )
     picture = np.zeros((size, size, 3), np.uint8)
     texture = np.full((2, 2, 4), 255, np.uint8)
@@ -111,3 +111,53 @@ def test_the_forehead_wrinkles_across_for_raised_brows_and_upright_for_a_frown()
             np.square(np.diff(lines, axis=axis)).sum()
             > np.square(np.diff(lines, axis=1 - axis)).sum()
         )
+
+
+def nearest_shades(screen, triangles, shades, size):
+    """Each pixel's mean over its samples of the nearest triangle's shade, by brute force."""
+    y, x = np.mgrid[:size, :size]
+    places = np.stack(
+        np.broadcast_arrays(x[..., None] + raster.SAMPLE_X, y[..., None] + raster.SAMPLE_Y, 1), -1
+    )
+    nearest, shown = np.zeros((2, size, size, 4))
+    for corners, shade in zip(screen[triangles], shades, strict=True):
+        shares = places @ np.linalg.inv(np.c_[corners[:, :2], np.ones(3)])
+        nearness = np.where((shares > 0).all(axis=-1), shares @ corners[:, 2], 0)
+        shown[nearness > nearest] = shade
+        nearest = np.maximum(nearest, nearness)
+    return shown.mean(axis=-1)
+
+
+@pytest.mark.parametrize(("seed", "size"), list(enumerate([1, 7, 50, 133, 200])))
+def test_a_heap_of_triangles_shows_the_nearest_at_every_sample(seed, size):
+    random, count = np.random.default_rng(seed), 60
+    centres = random.uniform([0, 0, 200], [size, size, 300], (count, 1, 3))
+    reaches = random.choice([2, 10, 60], (count, 1, 1))
+    screen = (centres + reaches * random.uniform(-1, 1, (count, 3, 3))).reshape(-1, 3)
+    triangles, shades = np.arange(3 * count).reshape(-1, 3), random.uniform(0.1, 1, count)
+    drawn = draw_flat(screen, triangles, shades.repeat(3), size, parts=range(count))
+    wrong = np.abs(drawn - nearest_shades(screen, triangles, shades, size)) > 1 / 255
+    assert wrong.mean() < 0.005, "only samples that lie right on an edge"
+
+
+@pytest.mark.parametrize("holed", [False, True])
+def test_a_texture_is_stretched_as_pillow_stretches_it_and_may_have_holes(holed):
+    texture = np.random.default_rng(0).integers(0, 256, (9, 9, 4), np.uint8)
+    texture[..., 3] = np.where(np.arange(9) < 4, 0, 255)
+    square = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
+    # Moved so that the first sample of each pixel is where Pillow has its middle.
+    moved = square * 64 + [raster.SAMPLE_X[0] - 0.5, raster.SAMPLE_Y[0] - 0.5]
+    shaded = np.zeros((4, raster.SHADED_COLUMNS), np.float32)
+    shaded[:, raster.COLOUR : raster.COLOUR + 4] = 1
+    shaded[:, raster.PLACE : raster.PLACE + 3] = np.c_[square * 8, np.ones(4)]
+    halves = np.array([[0, 1, 2], [0, 2, 3]], np.int32)
+    sheet = raster.Sheet(halves, np.zeros(2, np.uint8), np.ones(2, bool), holed)
+    picture = np.zeros((64, 64, 3), np.uint8)
+    raster.draw(np.c_[moved, np.ones(4)].astype(np.float32), sheet, shaded, texture, 1.0, picture)
+
+    stretched = Image.fromarray(texture[..., :3]).resize(
+        (64, 64), Image.Resampling.BILINEAR, box=(0.5, 0.5, 8.5, 8.5)
+    )
+    error = np.abs(picture - np.array(stretched, int))[:-1, :-1]
+    assert error[:, 32:].max() <= 2
+    assert not picture[:, :24].any() if holed else error.max() <= 2

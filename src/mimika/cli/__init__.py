@@ -1,6 +1,8 @@
 """The command line. Each command is a module with `add_arguments(parser)` and `run(args)`."""
 
 import argparse
+import atexit
+import gc
 import signal
 import sys
 import warnings
@@ -25,6 +27,9 @@ COMMANDS = {
 
 BAD_INPUT = 2
 INTERRUPTED = 128 + signal.SIGINT
+
+# Collecting the libraries' objects at exit would take a tenth of a short command's time.
+atexit.register(gc.freeze)
 
 
 class _Parser(argparse.ArgumentParser):

@@ -11,8 +11,12 @@ ENCODING = Encoding(
     container_options={"movflags": "+faststart"},  # plays while it downloads
     picture="libx264",
     # Before a plain backdrop, a fixed quantiser with no look-ahead is sharper than the preset
-    # "veryfast" in little over half its time.
-    picture_options={"preset": "superfast", "x264-params": "qp=22:bframes=0:scenecut=0:weightp=0"},
+    # "veryfast" in little over half its time. Motion in whole pixels saves another quarter, for a
+    # larger file.
+    picture_options={
+        "preset": "superfast",
+        "x264-params": "qp=21:subme=0:bframes=0:scenecut=0:weightp=0",
+    },
     sound="aac",
 )
 

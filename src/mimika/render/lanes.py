@@ -12,7 +12,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core.cgutils import get_or_insert_function, pack_array, unpack_tuple
+from numba.core.cgutils import get_or_insert_function, int32_t, pack_array, unpack_tuple, voidptr_t
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 Lanes = Any
@@ -104,6 +104,16 @@ def _store(builder: Any, array: Any, index: Any, value: Any) -> None:
 lanes = _instruction(_LANES, *[types.float32] * 4)(_gather)
 load = _instruction(_LANES, None, types.intp)(_load)
 store = _instruction(types.none, None, types.intp, _LANES)(_store)
+
+
+@_instruction(types.none, None, types.intp)
+def fetch(builder: Any, array: Any, index: Any) -> None:
+    """Start to bring a number into the cache, to be read soon."""
+    address = builder.bitcast(builder.gep(array, [index]), voidptr_t)
+    kind = ir.FunctionType(ir.VoidType(), [voidptr_t, *[int32_t] * 3])
+    read_and_keep_data = map(int32_t, (0, 3, 1))
+    function = get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [address, *read_and_keep_data])
 
 
 @_instruction(_LANES, _LANES, _LANES, _LANES, _LANES)

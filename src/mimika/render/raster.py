@@ -34,6 +34,7 @@ from mimika.render.lanes import (
     STEPS,
     Lanes,
     Quad,
+    fetch,
     greatest,
     highest,
     lanes,
@@ -72,6 +73,10 @@ SAMPLE_ALPHA = (32, 160, 96, 224)
 BAND_PIXELS = 25_000
 STRETCH = 128
 """Pixels of a row that are shaded together."""
+TILE_ROW = 4 * TILE_WIDTH
+"""The samples in one row of a tile."""
+AHEAD = 4
+"""A facet's vertices are fetched this many facets before its turn, and its planes twice as many."""
 OVERLAP = 1e-4
 """Triangles grow by this share, so that rounding leaves no crack between them."""
 STEEP = 1e12
@@ -129,6 +134,7 @@ def draw(
     """Draw triangles over a picture. `screen` holds x and y in pixels, and a positive nearness.
 
     Samples lie on one surface if their triangles are of one part, and within `step` in nearness.
+    The arrays must be contiguous, and the texture at least 2 x 2.
     """
     height, width, _ = picture.shape
     if spare := -width % TILE_WIDTH:
@@ -160,7 +166,8 @@ def _prepare(
     facets = find_facets(screen, *sheet[:3], (width, height), rows)
     # An odd width keeps the rows from crowding into the same lines of the cache.
     shape = rows * TILE_HEIGHT, columns | 1, len(SAMPLE_X), TILE_WIDTH
-    slopes = np.zeros((np.diff(facets.ends, prepend=0).max() + 1, SLOPE_COLUMNS), "f4")
+    slopes = np.empty((np.diff(facets.ends, prepend=0).max() + 1, SLOPE_COLUMNS), "f4")
+    slopes[0] = 0  # the owner of empty samples is clear
     farthest = np.zeros((rows, columns), "f4")
     return facets, Band(np.zeros(shape, "f4"), np.zeros(shape, "u4"), farthest, slopes)
 
@@ -175,16 +182,18 @@ def cover(
     start, stop, drawn = band.farthest.shape[1], 0, 0
     steep = lanes(STEEP, STEEP, STEEP, 1)
     for entry in range(ends[index - 1] if index else 0, ends[index]):
+        _look_ahead(facets, entry, shaded)
         facet = listed[u32(entry)]
         box, plane = boxes[facet], PLANE_COLUMNS * facet
         left, right, corner = int(box[LEFT]), int(box[RIGHT]), load(planes, plane + CORNER)
         dx, dy = load(planes, plane + ALONG_X) * steep, load(planes, plane + ALONG_Y) * steep
         value = (load(planes, plane + VALUE) + lanes(OVERLAP, OVERLAP, OVERLAP, 0)) * steep
         value += dx * (f32(left * TILE_WIDTH) - corner[0])
+        # Added to a tile's corner, this gives the most that any of its samples can have.
         rise = greatest(dx * 0.125, dx * (TILE_WIDTH - 0.125))
         rise += greatest(dy * 0.125, dy * (TILE_HEIGHT - 0.125))
         owner, seen = drawn + 1 + box[PART] * OWNERS_IN_PART, False
-        if holed:
+        if holed:  # its holes are needed to tell whether it is seen
             _keep_slopes(facets, facet, shaded, band.slopes, drawn + 1)
         for row in range(max(box[TOP], first), min(box[BOTTOM], last)):
             here = value + dy * (f32(row * TILE_HEIGHT) - corner[1])
@@ -201,6 +210,19 @@ def cover(
             start, stop, drawn = min(start, left), max(stop, right), drawn + 1
             _keep_slopes(facets, facet, shaded, band.slopes, drawn)
     return start, stop
+
+
+@kernel
+def _look_ahead(facets: Facets, entry: int, shaded: Floats) -> None:
+    """Fetch what the next facets will need, as a band's facets lie scattered in memory."""
+    last = len(facets.listed) - 1
+    soon = facets.listed[u32(min(entry + AHEAD, last))]
+    later = facets.listed[u32(min(entry + 2 * AHEAD, last))]
+    fetch(facets.boxes, facets.boxes.shape[1] * later)
+    fetch(facets.planes, PLANE_COLUMNS * later + VALUE)
+    fetch(facets.planes, PLANE_COLUMNS * later + CORNER)
+    for corner in range(3):
+        fetch(shaded, SHADED_COLUMNS * facets.boxes[soon, VERTICES + corner] + GLINT)
 
 
 @kernel
@@ -221,7 +243,7 @@ def _fill(
     a, b = here[0] + dx[0] * across, here[1] + dx[1] * across
     c, near = here[2] + dx[2] * across, here[3] + dx[3] * across
     for row in range(TILE_HEIGHT):
-        start = 16 * ((tile[0] * TILE_HEIGHT + row) * band.nearness.shape[1] + tile[1])
+        start = TILE_ROW * ((tile[0] * TILE_HEIGHT + row) * band.nearness.shape[1] + tile[1])
         if holed:
             x, y = tile[1] * TILE_WIDTH, tile_row * TILE_HEIGHT + row
             alpha = _alpha(band.slopes, owner, x, y, texture)
@@ -249,6 +271,7 @@ def _alpha(slopes: Floats, owner: int, column: int, row: int, texture: Pixels) -
 
 @kernel
 def _keep_slopes(facets: Facets, facet: int, shaded: Floats, slopes: Floats, row: int) -> None:
+    """Fill a row of `Band.slopes`."""
     box, plane, start = facets.boxes[facet], PLANE_COLUMNS * facet, SLOPE_COLUMNS * row
     dx, dy = load(facets.planes, plane + ALONG_X), load(facets.planes, plane + ALONG_Y)
     for group in range(0, SHADED_COLUMNS, 4):
@@ -299,7 +322,7 @@ def paint(
                 _shade(texture, pixels + strays, spots)
                 _merge(start, pixels, strays, spots)
                 _lay(spots.colours, pixels, picture[row], start * TILE_WIDTH)
-                for flat in range(16 * start, 16 * stop, 4):
+                for flat in range(TILE_ROW * start, TILE_ROW * stop, 4):
                     store(nearness, flat, 0)
                     store(owners, flat, 0)
         for row in range(len(band.farthest)):
@@ -313,7 +336,9 @@ def _find_strays(
 ) -> int:
     """List the strays in some tiles of a row, and give their number."""
     count = 0
-    for first in range(16 * start, 16 * stop, 16):
+    for first in range(TILE_ROW * start, TILE_ROW * stop, TILE_ROW):
+        fetch(nearness, first + nearness.size)  # from the next row
+        fetch(owners, first + owners.size)
         second = _apart(nearness, owners, first, first + 4, step)
         third = _apart(nearness, owners, first, first + 8, step)
         fourth = _apart(nearness, owners, first, first + 12, step)
@@ -336,6 +361,7 @@ def _apart(nearness: Floats, owners: Integers, one: int, other: int, step: float
 def _interpolate(
     slopes: Floats, owners: Integers, row: int, start: int, stop: int, strays: int, spots: Spots
 ) -> None:
+    """Find the shaded values at the pixels of some tiles of a row, and at their strays."""
     place, spot = lanes(start * TILE_WIDTH + SAMPLE_X[0], row + SAMPLE_Y[0], 0, 0), 0
     one = lanes(1, 0, 0, 0)
     for tile in range(start, stop):
@@ -346,7 +372,7 @@ def _interpolate(
         flat = spots.strays[stray]
         k = flat // 4 % 4
         place = lanes(f32(_column(flat)) + f32(SAMPLE_X[k]), f32(row) + f32(SAMPLE_Y[k]), 0, 0)
-        _put(slopes, owners[flat // 16, k, flat % 4], place, spots.shaded, spot + stray)
+        _put(slopes, owners[flat // TILE_ROW, k, flat % 4], place, spots.shaded, spot + stray)
 
 
 @kernel
@@ -360,11 +386,12 @@ def _put(slopes: Floats, owner: int, place: Lanes, shaded: Floats, spot: int) ->
 @kernel
 def _column(flat: int) -> int:
     """The pixel of a sample, from its index in a row of a band."""
-    return flat // 16 * TILE_WIDTH + flat % TILE_WIDTH
+    return flat // TILE_ROW * TILE_WIDTH + flat % TILE_WIDTH
 
 
 @kernel
 def _shade(texture: Pixels, count: int, spots: Spots) -> None:
+    """Find the colours of the spots from their shaded values."""
     room = spots.colours.shape[1]
     for spot in range(0, count, 4):
         red, green, blue, opacity = _columns(spots.shaded, spot, COLOUR)
@@ -372,11 +399,9 @@ def _shade(texture: Pixels, count: int, spots: Spots) -> None:
         if highest(patterned) > 0:
             texel = _texels(texture, u, v)
             shadow = wrinkled - wrinkled * (1 / WHITE) * texel[3]
-            red = where_greater(patterned, 0, red * _shadowed(texel[0], WRINKLE[0], shadow), red)
-            green = where_greater(
-                patterned, 0, green * _shadowed(texel[1], WRINKLE[1], shadow), green
-            )
-            blue = where_greater(patterned, 0, blue * _shadowed(texel[2], WRINKLE[2], shadow), blue)
+            red = where_greater(patterned, 0, _textured(red, texel, 0, shadow), red)
+            green = where_greater(patterned, 0, _textured(green, texel, 1, shadow), green)
+            blue = where_greater(patterned, 0, _textured(blue, texel, 2, shadow), blue)
         off_x, off_y, strength, _ = _columns(spots.shaded, spot, GLINT)
         spread = 1 + off_x * off_x + off_y * off_y
         shine = least(strength / (spread * spread), 1)
@@ -387,8 +412,8 @@ def _shade(texture: Pixels, count: int, spots: Spots) -> None:
 
 
 @kernel
-def _shadowed(texel: Lanes, loss: float, shadow: Lanes) -> Lanes:
-    return texel * (1 / WHITE - loss / WHITE * shadow)
+def _textured(colour: Lanes, texel: Quad, channel: int, shadow: Lanes) -> Lanes:
+    return colour * texel[channel] * (1 / WHITE - WRINKLE[channel] / WHITE * shadow)
 
 
 @kernel
@@ -430,7 +455,7 @@ def _lay(colours: Floats, count: int, row: Pixels, column: int) -> None:
     for spot in range(0, count, 4):
         red, green = 255 * load(colours, spot), 255 * load(colours, spot + room)
         blue, clear = 255 * load(colours, spot + 2 * room), 1 - load(colours, spot + 3 * room)
-        if highest(clear) > f32(1 / 510):
+        if highest(clear) > f32(0.5 / 255):
             under = load_pixels(row, 3 * (column + spot))
             red, green, blue = (
                 red + under[0] * clear,

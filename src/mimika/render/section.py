@@ -45,7 +45,11 @@ def overlay(labels: Pixels, palette: Pixels, picture: Pixels) -> None:
         for x in range(picture.shape[1]):
             left, right = u32(2 * x), u32(2 * x + 1)
             a, b, c, d = upper[left], upper[right], lower[left], lower[right]
-            if a | b | c | d:
+            if (a ^ b) | (a ^ c) | (a ^ d) == 0:
+                if a:
+                    for k in range(3):
+                        picture[y, x, k] = palette[a, k]
+            else:
                 bare = (a == 0) + (b == 0) + (c == 0) + (d == 0)
                 for k in range(3):
                     painted = u32(palette[a, k]) + palette[b, k] + palette[c, k] + palette[d, k]
