@@ -7,7 +7,7 @@ array, and is not checked.
 
 import operator
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 from llvmlite import ir
@@ -139,10 +139,12 @@ def mark_greater(builder: Any, array: Any, index: Any, mark: Any, one: Any, othe
     _store(builder, array, index, builder.select(greater, _repeat(builder, mark), held))
 
 
-@_instruction(_LANES, None, types.intp, types.intp)
-def unlike_bits(builder: Any, array: Any, one: Any, other: Any) -> Any:
-    """The exclusive or of the four numbers at two indices of a uint32 array."""
-    unlike = builder.xor(*(_load(builder, array, index, _INTEGERS) for index in (one, other)))
+@_instruction(_LANES, None, types.intp)
+def unlike_bits(builder: Any, array: Any, index: Any) -> Any:
+    """For each column of 4 x 4 numbers in a uint32 array, the bits that they do not all share."""
+    starts = (builder.add(index, index.type(4 * row)) for row in range(4))
+    first, *others = (_load(builder, array, start, _INTEGERS) for start in starts)
+    unlike = reduce(builder.or_, (builder.xor(first, other) for other in others))
     return builder.uitofp(unlike, _VECTOR)
 
 

@@ -1,9 +1,9 @@
 """Triangles to pixels, with four samples a pixel for smooth edges.
 
 `cover` finds the nearest facet at each sample, and passes over tiles where a facet is hidden.
-`paint` then shades each pixel at its first sample, and at any other that lies on another surface.
-Both work on a band of rows at a time, small enough to stay in the processor's cache, and on four
-pixels at once.
+`paint` then shades a pixel once where its samples lie on one surface, and once for each sample at
+an edge. Both work on four pixels at once, and on a band of rows at a time, small enough to stay in
+the processor's cache.
 """
 
 import math
@@ -115,13 +115,10 @@ class Band(NamedTuple):
 
 
 class Spots(NamedTuple):
-    """The places to shade in a stretch: each pixel's first sample, then the strays.
+    """What a stretch needs shaded: each pixel's first sample, then the other three at edges."""
 
-    A stray is a sample on another surface than the first of its pixel.
-    """
-
-    strays: Integers
-    """The flat index of each in its row of the band."""
+    edges: Integers
+    """The pixels, counted from the stretch's first, whose samples are not all on one surface."""
     shaded: Floats
     """(spots, `SHADED_COLUMNS`)."""
     colours: Floats
@@ -317,10 +314,10 @@ def paint(
             pixels = (stop - start) * TILE_WIDTH
             for row in range(top, min(top + len(band.nearness), len(picture))):
                 nearness, owners = band.nearness[row - top], band.owners[row - top]
-                strays = _find_strays(nearness, owners, start, stop, f32(step), spots.strays)
-                _interpolate(band.slopes, owners, row, start, stop, strays, spots)
-                _shade(texture, pixels + strays, spots)
-                _merge(start, pixels, strays, spots)
+                edges = _find_edges(nearness, owners, start, stop, f32(step), spots.edges)
+                _interpolate(band.slopes, owners, row, start, stop, edges, spots)
+                _shade(texture, pixels + 3 * edges, spots)
+                _merge(pixels, edges, spots)
                 _lay(spots.colours, pixels, picture[row], start * TILE_WIDTH)
                 for flat in range(TILE_ROW * start, TILE_ROW * stop, 4):
                     store(nearness, flat, 0)
@@ -331,48 +328,44 @@ def paint(
 
 
 @kernel
-def _find_strays(
-    nearness: Floats, owners: Integers, start: int, stop: int, step: float, strays: Integers
+def _find_edges(
+    nearness: Floats, owners: Integers, start: int, stop: int, step: float, edges: Integers
 ) -> int:
-    """List the strays in some tiles of a row, and give their number."""
+    """List the pixels at edges in some tiles of a row, and give their number."""
     count = 0
-    for first in range(TILE_ROW * start, TILE_ROW * stop, TILE_ROW):
+    for tile in range(start, stop):
+        first = TILE_ROW * tile
         fetch(nearness, first + nearness.size)  # from the next row
         fetch(owners, first + owners.size)
-        second = _apart(nearness, owners, first, first + 4, step)
-        third = _apart(nearness, owners, first, first + 8, step)
-        fourth = _apart(nearness, owners, first, first + 12, step)
-        if highest(greatest(second, greatest(third, fourth))) > 0:
-            for lane in range(4):
-                for flat, apart in (first + 4, second), (first + 8, third), (first + 12, fourth):
-                    strays[u32(count)] = flat + lane
-                    count += apart[lane] > 0
+        a, b = load(nearness, first), load(nearness, first + 4)
+        c, d = load(nearness, first + 8), load(nearness, first + 12)
+        spread = greatest(greatest(a, b), greatest(c, d)) - least(least(a, b), least(c, d))
+        apart = greatest(spread - step, unlike_bits(owners, first) - (OWNERS_IN_PART - 1))
+        if highest(apart) > 0:
+            for lane in range(TILE_WIDTH):
+                edges[u32(count)] = (tile - start) * TILE_WIDTH + lane
+                count += apart[lane] > 0
     return count
 
 
 @kernel
-def _apart(nearness: Floats, owners: Integers, one: int, other: int, step: float) -> Lanes:
-    """Above 0 where two samples are of different parts, or on two facets and a step apart."""
-    unlike, gap = unlike_bits(owners, one, other), load(nearness, one) - load(nearness, other)
-    return greatest(unlike - (OWNERS_IN_PART - 1), least(unlike, gap * gap - step * step))
-
-
-@kernel
 def _interpolate(
-    slopes: Floats, owners: Integers, row: int, start: int, stop: int, strays: int, spots: Spots
+    slopes: Floats, owners: Integers, row: int, start: int, stop: int, edges: int, spots: Spots
 ) -> None:
-    """Find the shaded values at the pixels of some tiles of a row, and at their strays."""
-    place, spot = lanes(start * TILE_WIDTH + SAMPLE_X[0], row + SAMPLE_Y[0], 0, 0), 0
-    one = lanes(1, 0, 0, 0)
+    """Find the shaded values at the spots in some tiles of a row."""
+    corner = lanes(start * TILE_WIDTH, row, 0, 0)
+    place, spot = corner + lanes(SAMPLE_X[0], SAMPLE_Y[0], 0, 0), 0
     for tile in range(start, stop):
         for lane in range(TILE_WIDTH):
             _put(slopes, owners[u32(tile), 0, lane], place, spots.shaded, spot)
-            place, spot = place + one, spot + 1
-    for stray in range(strays):
-        flat = spots.strays[stray]
-        k = flat // 4 % 4
-        place = lanes(f32(_column(flat)) + f32(SAMPLE_X[k]), f32(row) + f32(SAMPLE_Y[k]), 0, 0)
-        _put(slopes, owners[flat // TILE_ROW, k, flat % 4], place, spots.shaded, spot + stray)
+            place, spot = place + lanes(1, 0, 0, 0), spot + 1
+    for edge in range(edges):
+        pixel = spots.edges[edge]
+        for k in range(1, 4):
+            owner = owners[u32(start + pixel // TILE_WIDTH), k, pixel % TILE_WIDTH]
+            place = corner + lanes(pixel, 0, 0, 0) + lanes(SAMPLE_X[k], SAMPLE_Y[k], 0, 0)
+            _put(slopes, owner, place, spots.shaded, spot)
+            spot += 1
 
 
 @kernel
@@ -381,12 +374,6 @@ def _put(slopes: Floats, owner: int, place: Lanes, shaded: Floats, spot: int) ->
     store(shaded, SHADED_COLUMNS * spot + PLACE, _between(slopes, owner, PLACE, place))
     store(shaded, SHADED_COLUMNS * spot + COLOUR, colour)
     store(shaded, SHADED_COLUMNS * spot + GLINT, glint)
-
-
-@kernel
-def _column(flat: int) -> int:
-    """The pixel of a sample, from its index in a row of a band."""
-    return flat // TILE_ROW * TILE_WIDTH + flat % TILE_WIDTH
 
 
 @kernel
@@ -435,17 +422,14 @@ def _texels(texture: Pixels, u: Lanes, v: Lanes) -> Quad:
 
 
 @kernel
-def _merge(start: int, pixels: int, strays: int, spots: Spots) -> None:
-    """Give each stray its quarter of its pixel."""
-    colours = spots.colours
-    for stray in range(strays):
-        pixel = u32(_column(spots.strays[stray]) - start * TILE_WIDTH)
-        for channel in range(4):
-            colours[channel, u32(pixels + stray)] -= colours[channel, pixel]
-    for stray in range(strays):
-        pixel = u32(_column(spots.strays[stray]) - start * TILE_WIDTH)
-        for channel in range(4):
-            colours[channel, pixel] += colours[channel, u32(pixels + stray)] * f32(0.25)
+def _merge(pixels: int, edges: int, spots: Spots) -> None:
+    """Give each pixel at an edge the mean colour of its samples."""
+    for channel in range(4):
+        colours = spots.colours[channel]
+        for edge in range(edges):
+            pixel, others = spots.edges[edge], pixels + 3 * edge
+            total = colours[u32(others)] + colours[u32(others + 1)] + colours[u32(others + 2)]
+            colours[pixel] = (colours[pixel] + total) * f32(0.25)
 
 
 @kernel
