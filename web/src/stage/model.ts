@@ -29,7 +29,7 @@ import { Puppet } from "./puppet";
  * Pixels by whose slope a triangle is set back. Without a GPU, the depth of one that is seen edge
  * on is so rough that it shows as a speck through the skin.
  */
-const SLIVER_SETBACK = 0.25;
+const SLIVER_SETBACK = 1;
 
 export class Model {
   readonly puppet: Puppet;
