@@ -43,13 +43,17 @@ function show(stages: Partial<StageProps>[], width: number, language: Language =
   );
 }
 
-/** The vertices of each face, as the base64 of their float32s. */
-async function pose(head: HeadName, faces: Face[]): Promise<string[]> {
+/** The vertices of each face, as a data URL of their float32s. */
+async function pose(head: HeadName, faces: Face[]): Promise<unknown> {
   const puppet = new Puppet((await fetchPack(head)).rig);
-  return faces.map((face) => {
+  const poses = faces.map((face) => {
     puppet.pose(face, false);
-    return new Uint8Array(puppet.vertices.buffer).toBase64();
+    return puppet.vertices.slice();
   });
+  const reader = new FileReader();
+  reader.readAsDataURL(new Blob(poses));
+  await new Promise((done) => reader.addEventListener("load", done));
+  return reader.result;
 }
 
 Object.assign(window, { player, counts, hold, show, pose, unpack });

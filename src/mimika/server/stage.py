@@ -101,8 +101,11 @@ def _look(head: Head) -> Table:
         "patterned": look.patterned.astype(float),
     }
     lights = ("KEY", "FILL", "RIM", "AMBIENT", "FROM_ABOVE", "SOAK", "BLEED", "SQUEEZE")
+    supple = np.isin(head.triangles, head.shapes.indices // 3).any(axis=1)
     return {
         "triangles": Packed(head.triangles),
+        "supple": Packed(np.flatnonzero(supple)),
+        "fixed": Packed(np.flatnonzero(~supple)),
         "attributes": {
             **{name: Packed(values, SHADE_STEP) for name, values in shades.items()},
             "uv": Packed(look.uv, FINE_STEP),

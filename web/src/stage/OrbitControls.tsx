@@ -2,20 +2,19 @@
 
 import { useEffect, useId, useRef, useState } from "preact/hooks";
 import { useWords } from "../language";
+import { IconButton } from "../parts/Icon";
 import { followGestures, KEYS, type Move, STEPS } from "./orbit";
 import type { Painter } from "./painter";
 import { WORDS } from "./words";
 
 const ICONS = {
-  turn: "M12 3v18M3 12h18M9 6l3-3 3 3M9 18l3 3 3-3M6 9l-3 3 3 3M18 9l3 3-3 3",
-  reset: "M4 12a8 8 0 1 0 3-6.2L4 9M4 4v5h5",
-  left: "M15 5l-7 7 7 7",
-  right: "M9 5l7 7-7 7",
-  up: "M5 15l7-7 7 7",
-  down: "M5 9l7 7 7-7",
-  closer: "M12 5v14M5 12h14",
-  further: "M5 12h14",
-};
+  left: "previous",
+  right: "next",
+  up: "up",
+  down: "down",
+  further: "further",
+  closer: "closer",
+} as const;
 
 export function OrbitControls({ painter }: { painter: Painter }) {
   const words = useWords(WORDS);
@@ -56,36 +55,41 @@ export function OrbitControls({ painter }: { painter: Painter }) {
     };
   }, [painter]);
 
-  const button = (name: keyof typeof ICONS, onClick: () => void, expanded?: boolean) => (
-    <button
-      key={name}
-      style={{ gridArea: name }}
-      type="button"
-      title={words[name]}
-      aria-label={words[name]}
-      aria-expanded={expanded}
-      onClick={onClick}
-    >
-      <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
-        <path d={ICONS[name]} />
-      </svg>
-    </button>
-  );
   return (
     <div class="stage-tools" ref={tools}>
       <span id={hint} hidden>
         {words.keys}
       </span>
-      {button("turn", () => setOpen(!open), open)}
-      {open &&
-        Object.entries(STEPS).map(([name, step]) =>
-          button(name as keyof typeof STEPS, () => move(step)),
-        )}
-      {away &&
-        button("reset", () => {
-          reset();
-          tools.current?.querySelector("button")?.focus(); // since this one goes
-        })}
+      <IconButton
+        class="stage-turn"
+        icon="turn"
+        label={words.turn}
+        aria-pressed={open}
+        onClick={() => setOpen(!open)}
+      />
+      {open && (
+        <div class="stage-steps">
+          {(Object.keys(ICONS) as (keyof typeof ICONS)[]).map((step) => (
+            <IconButton
+              key={step}
+              icon={ICONS[step]}
+              label={words[step]}
+              onClick={() => move(STEPS[step])}
+            />
+          ))}
+        </div>
+      )}
+      {away && (
+        <IconButton
+          class="stage-reset"
+          icon="undo"
+          label={words.reset}
+          onClick={() => {
+            reset();
+            tools.current?.querySelector("button")?.focus(); // since this one goes
+          }}
+        />
+      )}
     </div>
   );
 }

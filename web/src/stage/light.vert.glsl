@@ -1,6 +1,7 @@
 // Light at the vertices, as in render/lighting.py. Names in capitals come from the pack.
 
 uniform mat4 clip;
+uniform mat4 turn;
 uniform mat4 mirror; // a surface that faces along its third column mirrors the key light
 uniform vec3 towards;
 uniform vec3 lamps[3];
@@ -11,7 +12,8 @@ uniform vec3 tint;
 uniform float opacity;
 
 in vec3 position;
-in vec3 normal; // as long as the area round the vertex
+in vec3 normal; // before the head's turn, and as long as the area round the vertex
+in float turning;
 in float restArea;
 in vec3 colour;
 in vec3 finish;
@@ -58,7 +60,7 @@ void main() {
   if (depthOnly) return;
 
   float area = sqrt(dot(normal, normal) + 1e-20);
-  vec3 n = normal / area;
+  vec3 n = mix(normal, mat3(turn) * normal, turning) / area;
   vec3 shares = xRay && inside > 0.0 ? vec3(max(exposure.x, X_RAY_EXPOSURE)) : exposure;
   float ambient = shares.x, key = shares.y, fill = shares.z;
   float gloss = finish.x, sharpness = finish.y, softness = finish.z;

@@ -21,6 +21,7 @@ import type { Face } from "../clip";
 import { aimAxes, type Lens } from "./lens";
 import vertexShader from "./light.vert.glsl";
 import type { HeadName } from "./names";
+import { addNormals, lengths } from "./normals";
 import { fetchPack, type Layer, type Look, type Pack, type View } from "./pack";
 import fragmentShader from "./paint.frag.glsl";
 import { Puppet } from "./puppet";
@@ -36,6 +37,9 @@ export class Model {
 
   private readonly position: BufferAttribute;
   private readonly normal: BufferAttribute;
+  /** The triangles that a shape can move, and what the others add to the normals. */
+  private readonly supple: Uint32Array;
+  private readonly fixedNormals: Float32Array;
   private readonly meshes: Mesh<BufferGeometry, RawShaderMaterial[]>[];
   private readonly materials: RawShaderMaterial[];
   private readonly uniforms;
@@ -56,8 +60,12 @@ export class Model {
     this.puppet = new Puppet(rig);
     this.position = new BufferAttribute(this.puppet.vertices, 3).setUsage(DynamicDrawUsage);
     this.normal = new BufferAttribute(rig.rest.slice(), 3).setUsage(DynamicDrawUsage);
+    this.supple = pick(look.triangles, look.supple);
+    this.fixedNormals = new Float32Array(rig.rest.length);
+    addNormals(this.fixedNormals, rig.rest, pick(look.triangles, look.fixed));
     this.uniforms = {
       clip: { value: new Matrix4() },
+      turn: { value: this.puppet.rotation },
       mirror: { value: new Matrix4() },
       towards: { value: new Vector3() },
       lamps: { value: new Float32Array(9) },
@@ -87,13 +95,11 @@ export class Model {
     );
 
     const { count } = this.position;
-    const normals = this.findNormals();
-    const restArea = new Float32Array(count).map((_, i) =>
-      Math.hypot(normals[3 * i], normals[3 * i + 1], normals[3 * i + 2], Number.EPSILON),
-    );
+    const restArea = lengths(this.findNormals());
     const attributes: BufferGeometry["attributes"] = {
       position: this.position,
       normal: this.normal,
+      turning: new BufferAttribute(rig.turning, 1),
     };
     for (const [name, values] of Object.entries({ ...look.attributes, restArea })) {
       attributes[name] = new BufferAttribute(values, values.length / count);
@@ -107,9 +113,8 @@ export class Model {
   pose(face: Face, steady: boolean): void {
     const { vertices } = this.puppet;
     const { opening } = this.pack.look;
-    this.puppet.pose(face, steady);
-    this.findNormals();
-    this.position.needsUpdate = this.normal.needsUpdate = true;
+    if (this.puppet.pose(face, steady)) this.findNormals();
+    this.position.needsUpdate = true;
     for (let i = 0; i < 3 * opening.length; i++) {
       this.uniforms.opening.value[i] = vertices[3 * opening[Math.floor(i / 3)] + (i % 3)];
     }
@@ -145,56 +150,32 @@ export class Model {
     }
   }
 
+  private findNormals(): Float32Array {
+    const normals = this.normal.set(this.fixedNormals).array as Float32Array;
+    addNormals(normals, this.puppet.shaped, this.supple);
+    this.normal.needsUpdate = true;
+    return normals;
+  }
+
   private pass(renderer: WebGLRenderer, layer: number, lens: Lens, depthOnly: boolean): void {
     this.uniforms.depthOnly.value = depthOnly;
     for (const material of this.materials) material.colorWrite = !depthOnly;
     renderer.render(this.meshes[layer], lens);
   }
+}
 
-  /** Unlike three.js's normals, these keep their length, which tells how far skin is squeezed. */
-  private findNormals(): Float32Array {
-    const { triangles } = this.pack.look;
-    const { vertices } = this.puppet;
-    const normals = (this.normal.array as Float32Array).fill(0);
-    for (let i = 0; i < triangles.length; i += 3) {
-      const a = 3 * triangles[i];
-      const b = 3 * triangles[i + 1];
-      const c = 3 * triangles[i + 2];
-      const bx = vertices[b] - vertices[a];
-      const by = vertices[b + 1] - vertices[a + 1];
-      const bz = vertices[b + 2] - vertices[a + 2];
-      const cx = vertices[c] - vertices[a];
-      const cy = vertices[c + 1] - vertices[a + 1];
-      const cz = vertices[c + 2] - vertices[a + 2];
-      const x = by * cz - bz * cy;
-      const y = bz * cx - bx * cz;
-      const z = bx * cy - by * cx;
-      normals[a] += x;
-      normals[a + 1] += y;
-      normals[a + 2] += z;
-      normals[b] += x;
-      normals[b + 1] += y;
-      normals[b + 2] += z;
-      normals[c] += x;
-      normals[c + 1] += y;
-      normals[c + 2] += z;
-    }
-    return normals;
-  }
+/** The corners of the triangles with these numbers. */
+function pick(triangles: Uint32Array, numbers: ArrayLike<number>): Uint32Array {
+  const corners = new Uint32Array(3 * numbers.length);
+  return corners.map((_, i) => triangles[3 * numbers[Math.floor(i / 3)] + (i % 3)]);
 }
 
 /** A layer's triangles, in a group for each of the two materials. */
 function cut(triangles: Uint32Array, { oneSided, twoSided }: Layer): BufferGeometry {
   const geometry = new BufferGeometry();
-  const corners = new Uint32Array(3 * (oneSided.length + twoSided.length));
-  let at = 0;
-  for (const [material, chosen] of [oneSided, twoSided].entries()) {
-    if (chosen.length) geometry.addGroup(at, 3 * chosen.length, material);
-    for (const triangle of chosen) {
-      for (let corner = 0; corner < 3; corner++) corners[at++] = triangles[3 * triangle + corner];
-    }
-  }
-  return geometry.setIndex(new BufferAttribute(corners, 1));
+  geometry.addGroup(0, 3 * oneSided.length, 0);
+  geometry.addGroup(3 * oneSided.length, 3 * twoSided.length, 1);
+  return geometry.setIndex(new BufferAttribute(pick(triangles, [...oneSided, ...twoSided]), 1));
 }
 
 function defines({ constants, opening }: Look): Record<string, string | number> {

@@ -36,6 +36,9 @@ export interface Rig {
 
 export interface Look {
   triangles: Uint32Array;
+  /** Numbers of the triangles that a shape can move, and of the others. */
+  supple: Uint32Array;
+  fixed: Uint32Array;
   /** Of the vertices, by their names in the shader. */
   attributes: Record<string, Float32Array>;
   texture: Blob;

@@ -18,6 +18,12 @@ export interface Subject {
   cues: boolean;
 }
 
+interface Loaded {
+  model: Model;
+  view: ViewName;
+  signs?: SignPainter;
+}
+
 /** Pixels of the picture to one of CSS. More are not seen, and drain a phone. */
 const MOST_DENSITY = 2;
 
@@ -29,10 +35,9 @@ export class Painter {
   private unsubscribe?: () => void;
 
   private subject?: Subject;
-  private loaded?: { model: Model; view: ViewName; signs?: SignPainter };
+  private loaded?: Loaded;
   private orbit = HOME;
-  private width = 0;
-  private height = 0;
+  private box = { width: 0, height: 0 };
   private onScreen = true;
   private stale = false;
   private request = 0;
@@ -45,9 +50,7 @@ export class Painter {
     canvas.addEventListener("contextrestored", this.redraw);
     this.watchers = [
       new ResizeObserver(([{ contentRect }]) => {
-        const density = Math.min(devicePixelRatio, MOST_DENSITY);
-        this.width = Math.round(contentRect.width * density);
-        this.height = Math.round(contentRect.height * density);
+        this.box = contentRect;
         this.redraw();
       }),
       new IntersectionObserver((changes) => {
@@ -112,24 +115,22 @@ export class Painter {
     this.request = 0;
     // A new subject is drawn even off the screen, so that no stage scrolls in empty.
     const wanted = this.stale && (this.onScreen || !this.reported);
-    if (!(wanted && this.loaded && this.subject && this.width && this.height)) return;
+    const roomy = Math.min(this.box.width, this.box.height) >= 1;
+    if (!(wanted && roomy && this.loaded && this.subject)) return;
     this.stale = false;
     // Asking now lets the next frame show what a player tells earlier in that same frame.
     this.request = requestAnimationFrame(this.tick);
-    let status: Status = "ready";
-    try {
-      this.draw(this.loaded, this.subject.source);
-    } catch (error) {
-      console.warn(error);
-      status = "noWebGL";
-      this.loaded = undefined;
-    }
+    const status = this.draw(this.loaded, this.subject.source) ? "ready" : "noWebGL";
+    if (status === "noWebGL") this.loaded = undefined;
     if (status !== this.reported) this.report?.(status);
     this.reported = status;
   };
 
-  private draw({ model, view: name, signs }: NonNullable<Painter["loaded"]>, source: Source): void {
-    const { canvas, pen, lens, width, height } = this;
+  private draw({ model, view: name, signs }: Loaded, source: Source): boolean {
+    const { canvas, pen, lens, box } = this;
+    const density = Math.min(devicePixelRatio, MOST_DENSITY);
+    const width = Math.ceil(box.width * density);
+    const height = Math.ceil(box.height * density);
     const { scene } = model.pack;
     const view = scene.views[name];
     const frame = source.frame();
@@ -137,8 +138,9 @@ export class Painter {
       Object.assign(canvas, { width, height });
     lens.aim(scene, view, this.orbit, width, height);
     model.pose(frame.face, view.steady);
-    photograph(model, view, lens, pen);
+    if (!photograph(model, view, lens, pen)) return false;
     if (view.section) drawSections(pen, scene, model.puppet.vertices, lens);
     signs?.draw(frame);
+    return true;
   }
 }

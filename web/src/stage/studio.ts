@@ -41,14 +41,18 @@ export function loadModel(head: HeadName): Promise<Model> {
   return model;
 }
 
-/** Draw a posed model on a stage's canvas. Throws where there is no WebGL 2. */
+/** Draw a posed model on a stage's canvas. False if there is no WebGL 2. */
 export function photograph(
   model: Model,
   view: View,
   lens: Lens,
   pen: CanvasRenderingContext2D,
-): void {
-  renderer ??= open();
+): boolean {
+  try {
+    renderer ??= open();
+  } catch {
+    return false;
+  }
   const film = renderer.domElement;
   const { width, height } = lens;
   // A change of size is slow, so the film is as large as the largest stage.
@@ -63,9 +67,11 @@ export function photograph(
   renderer.setViewport(0, tallest - height, width, height);
   renderer.clear();
   model.draw(renderer, view, lens);
-  if (renderer.getContext().isContextLost()) return; // the last picture stays until the next
-  pen.clearRect(0, 0, width, height);
-  pen.drawImage(film, 0, 0, width, height, 0, 0, width, height);
+  if (!renderer.getContext().isContextLost()) {
+    pen.clearRect(0, 0, width, height);
+    pen.drawImage(film, 0, 0, width, height, 0, 0, width, height);
+  }
+  return true;
 }
 
 function open(): WebGLRenderer {
