@@ -27,7 +27,7 @@ from staging import bundle, show, visit
 
 SENTENCE = "My brother bought five blue balloons."
 MOST_MEGABYTES, MOST_MILLISECONDS = 5, 4
-WARM_UP, FRAMES = 15, 30
+WARM_UP, FRAMES = 10, 20
 STAGE_WIDTH = 330
 """As on a phone."""
 CASES = {

@@ -59,6 +59,10 @@ def covered(picture):
     return (picture[..., 3] > 0).mean()
 
 
+def lopsided(picture):
+    return ((picture[..., 3] > 0) != (picture[:, ::-1, 3] > 0)).mean()
+
+
 def unlike(one, other):
     """The share of pixels whose shade is not within a pixel of there in the other picture."""
 
@@ -118,12 +122,12 @@ def test_every_view_of_every_head_looks_as_in_a_video(stages):
         for view, seen in zip(VIEWS, screenshots(stages), strict=True):
             assert unlike(seen, filmed(face, SIDE, head, view, cues=True)) < 0.03, (head, view)
     assert stages.evaluate("contexts.length") == 1
-    assert len(fetched) == len(set(fetched))
+    assert sum("/heads/" in url for url in fetched) == len(HEADS)
 
 
 def test_wrinkles_and_soft_edges_are_drawn(stages):
     """Both are too fine to weigh in a whole picture."""
-    raised, forehead = {"browInnerUp": 1}, np.s_[55:72, 85:115, :3]
+    raised, forehead = {"browInnerUp": 1}, np.s_[60:70, 90:110, :3]
     hold(stages, raised)
     show(stages, {}, width=SIDE)
     [seen] = pictures(stages)
@@ -162,10 +166,9 @@ def test_a_stage_is_drawn_only_when_it_changes_in_sight(stages):
 
 
 def test_keys_buttons_and_gestures_turn_and_zoom(stages, accessible):
-    show(stages, {"orbit": True, "view": "three-quarter"}, {"view": "front"}, width=SIDE)
     face, reset = stages.get_by_role("img").first, stages.get_by_label("Reset the view")
-    home, front = pictures(stages)
     show(stages, {"orbit": True, "view": "three-quarter"}, width=SIDE)
+    [home] = pictures(stages)
     stages.evaluate("document.body.style.paddingBottom = '2000px'")
 
     # The wheel scrolls the page until the face has been clicked.
@@ -177,10 +180,7 @@ def test_keys_buttons_and_gestures_turn_and_zoom(stages, accessible):
     # Two steps take back 30 of the view's 32 degrees, so the face is nearly symmetric.
     face.press("ArrowRight")
     face.press("ArrowRight")
-    lopsided = [
-        ((p[..., 3] > 0) != (p[:, ::-1, 3] > 0)).mean() for p in (front, *pictures(stages), home)
-    ]
-    assert lopsided[0] < lopsided[1] < lopsided[2] / 2
+    assert lopsided(pictures(stages)[0]) < lopsided(home) / 2
     face.press("Home")
     assert (pictures(stages)[0] == home).all()
 

@@ -83,11 +83,12 @@ export function followGestures(element: HTMLElement, move: (move: Move) => void)
     held.set(event.pointerId, event);
     const other = [...held.values()].find((pointer) => pointer !== event);
     const pace = DEGREES_ACROSS / element.clientWidth;
-    // A finger that goes up or down is about to scroll.
-    const down = event.pointerType === "touch" ? 0 : event.y - last.y;
     const across = event.x - last.x;
+    const down = event.y - last.y;
     if (other) move({ zoom: apart(event, other) / apart(last, other) });
-    else if (across || down) move({ yaw: -across * pace, pitch: down * pace });
+    else if (event.pointerType === "touch") {
+      if (Math.abs(across) > Math.abs(down)) move({ yaw: -across * pace });
+    } else if (across || down) move({ yaw: -across * pace, pitch: down * pace });
   });
   on("lostpointercapture", (event) => held.delete(event.pointerId));
   on("touchmove", (event) => event.targetTouches.length > 1 && event.preventDefault());
