@@ -131,8 +131,8 @@ def test_wrinkles_and_soft_edges_are_drawn(stages):
     hold(stages, raised)
     show(stages, {}, width=SIDE)
     [seen] = pictures(stages)
-    assert unlike(seen[forehead], filmed(raised, SIDE)[forehead]) < 0.03
-    assert unlike(seen[forehead], filmed({}, SIDE)[forehead]) > 0.1
+    wrinkled, smooth = (filmed(face, SIDE)[forehead] for face in (raised, {}))
+    assert unlike(seen[forehead], wrinkled) < unlike(seen[forehead], smooth) / 4
     assert len(np.unique(seen[..., 3])) > 2
 
 
