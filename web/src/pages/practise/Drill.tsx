@@ -41,7 +41,8 @@ export function Drill({ rounds, lists, settings, change }: DrillProps) {
     <Playing
       drill={id}
       material={unfair ? undefined : material}
-      problem={error ? words.notLoaded(error.message) : unfair ? words.allAlike : ""}
+      error={error}
+      unfair={unfair}
       onNextLevel={nextLevel && (() => change({ drill: nextLevel }))}
       {...{ rounds, settings }}
     >

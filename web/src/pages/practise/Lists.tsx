@@ -4,8 +4,9 @@ import { useMemo, useState } from "preact/hooks";
 import { download, HAS_SERVER } from "../../api";
 import { useLanguage, useWords } from "../../language";
 import { Icon, IconButton } from "../../parts/Icon";
+import { Trouble } from "../../parts/Trouble";
 import { useStored } from "../../stored";
-import { FileButton, Problem, Unread } from "./controls";
+import { FileButton, Unread } from "./controls";
 import { csv } from "./csv";
 import { lookAlikes } from "./questions";
 import { addList, LISTS, type List } from "./shelves";
@@ -40,7 +41,7 @@ function NewList() {
   const [words, language] = [useWords(WORDS), useLanguage()];
   const [name, setName] = useState("");
   const [text, setText] = useStored("practise.draft", "");
-  const [{ busy = false, problem = "" }, tell] = useState<{ busy?: boolean; problem?: string }>({});
+  const [{ busy = false, error }, tell] = useState<{ busy?: boolean; error?: unknown }>({});
 
   const add = async (list: string | File, name: string) => {
     if (busy) return;
@@ -51,7 +52,7 @@ function NewList() {
       if (list === text) setText("");
       tell({});
     } catch (error) {
-      tell({ problem: (error as Error).message });
+      tell({ error });
     }
   };
 
@@ -96,7 +97,7 @@ function NewList() {
         />
       </div>
       <p role="status">{busy ? words.measuring : null}</p>
-      <Problem>{problem}</Problem>
+      <Trouble error={error}>{error instanceof DOMException && words.notKept}</Trouble>
     </form>
   );
 }

@@ -4,10 +4,11 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { useLanguage, useWords } from "../../language";
 import { Icon } from "../../parts/Icon";
+import { Trouble } from "../../parts/Trouble";
 import { CueLegend, HEADS, type HeadName, Stage } from "../../stage/Stage";
 import { answersTo, closenessAfter, READY } from "./adapting";
 import { useItem } from "./clips";
-import { Choices, Hint, Problem, Written } from "./controls";
+import { Choices, Hint, Written } from "./controls";
 import { type Game, QUESTIONS, useGame } from "./game";
 import { showQuestion, useAutoplay, useFocus, useKeys } from "./hooks";
 import { hintOf, type Material } from "./questions";
@@ -20,9 +21,10 @@ const SLOW = 0.5;
 
 interface PlayingProps {
   drill: string;
-  /** Missing while it loads, or with a `problem`. */
+  /** Missing while it loads, after an `error`, or if it is `unfair`: its items all look alike. */
   material?: Material;
-  problem: string;
+  error?: Error;
+  unfair?: boolean;
   rounds: Round[];
   settings: Settings;
   onNextLevel?: () => void;
@@ -51,7 +53,11 @@ export function Playing(props: PlayingProps) {
   const ready = face.ready && drawn === head && (!wrong || other.ready);
 
   /** The last question that was played, and whether the learner has seen its answer played. */
-  const [watched, setWatched] = useState<{ question: unknown; answered: boolean }>();
+  const [watched, setWatched] = useState<{
+    material: unknown;
+    question: unknown;
+    answered: boolean;
+  }>();
   const [unsaved, setUnsaved] = useState(false);
   const unseen = watched?.question !== question;
 
@@ -63,7 +69,7 @@ export function Playing(props: PlayingProps) {
       player.set({ speed });
       player.play(0);
     }
-    setWatched({ question, answered: Boolean(chosen) });
+    setWatched({ material, question, answered: Boolean(chosen) });
   };
   const choose = (place: number) => {
     // Before the face has spoken, a choice could only be a guess or a slip of the finger.
@@ -73,17 +79,22 @@ export function Playing(props: PlayingProps) {
       () => setUnsaved(true),
     );
   };
+  // The first question of a level waits for the learner, who may still be among the options.
+  const begun = watched?.material === material;
   useAutoplay(
     () => play(wrong ? SLOW : 1),
-    ready && watched && (unseen || (wrong && !watched.answered)),
+    ready && begun && (unseen || (wrong && !watched?.answered)),
   );
   useKeys({ KeyR: () => play(1), KeyS: () => play(SLOW) }, settings.keys);
   const [turns, setTurns] = useState(0);
   const watch = useFocus<HTMLButtonElement>(turns);
-  const next = () => {
-    game?.next();
-    setTurns(turns + 1);
-  };
+  const turnTo = (go?: () => void) =>
+    go &&
+    (() => {
+      go();
+      setTurns(turns + 1);
+    });
+  const next = turnTo(game?.next);
 
   const look = { head, view: wrong ? "mouth" : settings.view, cues: settings.cues } as const;
   return (
@@ -117,7 +128,7 @@ export function Playing(props: PlayingProps) {
           )}
           {game && !question && <Stars round={game.round} />}
         </div>
-        <div class="replay" hidden={!question}>
+        <div class="replay" hidden={question === null}>
           <button
             type="button"
             ref={watch}
@@ -137,9 +148,9 @@ export function Playing(props: PlayingProps) {
 
       <div class="stack">
         {game && <Dots answers={game.round.answers} />}
-        <Problem>
-          {props.problem || (error ? words.notLoaded(error.message) : unsaved ? words.notKept : "")}
-        </Problem>
+        <Trouble error={props.error ?? error}>
+          {props.unfair ? words.allAlike : unsaved && words.notKept}
+        </Trouble>
         {material && question && !chosen && (
           <>
             <Hint topic={hintOf(material, question.said, language)} />
@@ -156,7 +167,9 @@ export function Playing(props: PlayingProps) {
             <Written item={said} lang={lang} />
           </Verdict>
         )}
-        {game && !question && <Finish game={game} onAgain={next} onNextLevel={props.onNextLevel} />}
+        {game && !question && (
+          <Finish game={game} onAgain={next} onNextLevel={turnTo(props.onNextLevel)} />
+        )}
         {settings.cues && <CueLegend />}
         {props.children}
       </div>
@@ -178,7 +191,7 @@ function Dots({ answers }: { answers: Answer[] }) {
   );
 }
 
-function Verdict(props: { right: boolean; onNext: () => void; children: ComponentChildren }) {
+function Verdict(props: { right: boolean; onNext?: () => void; children: ComponentChildren }) {
   const words = useWords(WORDS);
   return (
     <div class={`verdict ${props.right ? "right" : "wrong"}`}>
@@ -193,7 +206,8 @@ function Verdict(props: { right: boolean; onNext: () => void; children: Componen
         class="primary"
         ref={useFocus()}
         aria-describedby="verdict"
-        onClick={props.onNext}
+        // This button may come up under the second half of a double click on a choice.
+        onClick={(event) => event.detail < 2 && props.onNext?.()}
       >
         {words.next}
         <Icon name="next" />
@@ -202,7 +216,7 @@ function Verdict(props: { right: boolean; onNext: () => void; children: Componen
   );
 }
 
-function Finish(props: { game: Game; onAgain: () => void; onNextLevel?: () => void }) {
+function Finish(props: { game: Game; onAgain?: () => void; onNextLevel?: () => void }) {
   const words = useWords(WORDS);
   const { round, history } = props.game;
   const onward = closenessAfter(answersTo(round.drill, history)) >= READY && props.onNextLevel;

@@ -6,8 +6,9 @@ import { useLanguage, useWords } from "../../language";
 import { LEVELS } from "../../lessons";
 import { Icon } from "../../parts/Icon";
 import { Picker } from "../../parts/pickers";
+import { Trouble } from "../../parts/Trouble";
 import { Chart } from "./Chart";
-import { FileButton, Problem, Unread, usePercent } from "./controls";
+import { FileButton, Unread, usePercent } from "./controls";
 import { QUESTIONS } from "./game";
 import { confusions, exported, imported, isRight, type Round, starsOf } from "./rounds";
 import { type List, ROUNDS } from "./shelves";
@@ -148,7 +149,7 @@ function Transfer({ rounds }: { rounds: Round[] }) {
         </button>
       </div>
       <p role="status">{news || null}</p>
-      <Problem>{problem}</Problem>
+      <Trouble>{problem}</Trouble>
     </section>
   );
 }

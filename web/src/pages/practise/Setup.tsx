@@ -6,10 +6,11 @@ import { useLanguage, useWords } from "../../language";
 import { LEVELS } from "../../lessons";
 import { Icon, IconButton } from "../../parts/Icon";
 import { type Choice, HeadPicker, options, Picker, ViewPicker } from "../../parts/pickers";
+import { Trouble } from "../../parts/Trouble";
 import { HEADS, VIEWS } from "../../stage/names";
-import { Check, Problem } from "./controls";
+import { Check } from "./controls";
 import { allCued, type Condition, LOOK, type Look, trialsOf, VERSION } from "./experiment";
-import { itemLabelled } from "./labels";
+import { itemLabelled, labelOf } from "./labels";
 import { materialOf } from "./questions";
 import { newId } from "./random";
 import { useForm } from "./settings";
@@ -25,6 +26,8 @@ const FORM = v.object({
   source: v.string(),
   looks: v.array(LOOK),
   videos: v.boolean(),
+  /** What was typed for a video, by its id. */
+  labels: v.record(v.string(), v.string()),
   /** These two are as typed. The form checks them. */
   each: v.string(),
   seed: v.string(),
@@ -34,7 +37,14 @@ const FORM = v.object({
 const LOOKS: Look[] = VIEWS.flatMap((view) =>
   HEADS.flatMap((head) => [false, true].map((cues) => ({ head, view, cues }))),
 );
-const FIRST = { source: "words", looks: LOOKS.slice(0, 3), videos: false, each: "10", seed: "1" };
+const FIRST: v.InferOutput<typeof FORM> = {
+  source: "words",
+  looks: LOOKS.slice(0, 3),
+  videos: false,
+  labels: {},
+  each: "10",
+  seed: "1",
+};
 
 const same = (one: Look) => (other: Look) =>
   one.head === other.head && one.view === other.view && one.cues === other.cues;
@@ -59,11 +69,16 @@ export function Setup({ lists, videos: allVideos, onStart }: SetupProps) {
     () => lesson && materialOf(lesson, kind, { cues }),
     [lesson, kind, cues],
   );
-  const videos = allVideos.filter((video) => video.language === language);
-  const askable = new Set(material?.pairs.flat());
-  const filmed = videos
-    .map(({ id, name, label }) => ({ id, name, item: itemLabelled(label, lesson?.items ?? []) }))
-    .filter(({ item }) => askable.has(item));
+  const askable = useMemo(() => new Set(material?.pairs.flat()), [material]);
+  const items = lesson?.items ?? [];
+  const videos = allVideos
+    .filter((video) => video.language === language)
+    .map((video) => {
+      const label = form.labels[video.id] ?? labelOf(video.name, items);
+      const item = itemLabelled(label, items);
+      return { ...video, label, item, used: askable.has(item) };
+    });
+  const filmed = videos.filter(({ used }) => used);
   const unused = LOOKS.find((look) => !looks.some(same(look)));
 
   const start = async () => {
@@ -167,16 +182,16 @@ export function Setup({ lists, videos: allVideos, onStart }: SetupProps) {
           onChange={(videos) => change({ videos })}
         />
       </div>
-      {form.videos && lesson && (
+      {form.videos && (
         <Videos
           videos={videos}
-          items={lesson.items}
-          used={filmed.map((take) => take.id)}
+          items={items}
+          onLabel={(id, label) => change({ labels: { ...form.labels, [id]: label } })}
           onList={(source) => change({ source })}
         />
       )}
 
-      <Problem>{error ? words.notLoaded(error.message) : problem}</Problem>
+      <Trouble error={error}>{problem}</Trouble>
       <button type="submit" class="primary" disabled={!material}>
         <Icon name="play" />
         {words.startTest(conditions.length * Number(form.each))}

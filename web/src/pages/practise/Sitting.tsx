@@ -3,9 +3,10 @@
 import { useMemo, useRef, useState } from "preact/hooks";
 import { useWords } from "../../language";
 import { Icon } from "../../parts/Icon";
+import { Trouble } from "../../parts/Trouble";
 import { CueLegend, HEADS, type HeadName, Stage } from "../../stage/Stage";
 import { useItem } from "./clips";
-import { Choices, Hint, Problem } from "./controls";
+import { Choices, Hint } from "./controls";
 import type { Test } from "./experiment";
 import { showQuestion, useAutoplay, useFocus, useKeys, useUrl } from "./hooks";
 import { TESTS, type Video } from "./shelves";
@@ -49,9 +50,7 @@ export function Sitting({ test, videos, keys, onClose }: SittingProps) {
     if (screen.current) {
       screen.current.currentTime = 0;
       // An answer may take the video away before it has begun.
-      screen.current
-        .play()
-        .catch((error) => error.name === "AbortError" || tell(words.notLoaded(error.message)));
+      screen.current.play().catch((error) => error.name === "AbortError" || tell(words.videoGone));
     } else face.player.play(0);
     setWatched({ place, plays: (seen?.plays ?? 0) + 1, since: seen?.since ?? performance.now() });
   };
@@ -110,13 +109,7 @@ export function Sitting({ test, videos, keys, onClose }: SittingProps) {
           <progress value={place} max={test.trials.length} aria-hidden="true" />
           <span role="status">{words.clip(place + 1, test.trials.length)}</span>
         </p>
-        <Problem>
-          {face.error
-            ? words.notLoaded(face.error.message)
-            : trial.video && !video
-              ? words.videoGone
-              : failure}
-        </Problem>
+        <Trouble error={face.error}>{trial.video && !video ? words.videoGone : failure}</Trouble>
         <Hint topic={trial.hint} />
         <Choices items={trial.choices} lang={test.language} keys={keys} onChoose={choose} />
         {test.conditions.some((each) => each !== "video" && each.cues) && <CueLegend />}

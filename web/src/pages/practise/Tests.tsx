@@ -103,7 +103,6 @@ function Results({ test, onClose }: { test: Test; onClose: () => void }) {
           <tr>
             <th scope="col">{words.condition}</th>
             <th scope="col">{words.right}</th>
-            <th scope="col">{words.interval}</th>
           </tr>
         </thead>
         <tbody>
@@ -112,6 +111,9 @@ function Results({ test, onClose }: { test: Test; onClose: () => void }) {
               <th scope="row">
                 {nameOf(condition)}
                 <span class="share" style={{ "--share": right / count }} />
+                <span class="hint">
+                  {words.interval}: {interval.map(percent).join("–")}
+                </span>
                 <span class="hint">{words.chance(percent(chance))}</span>
               </th>
               <td>
@@ -120,7 +122,6 @@ function Results({ test, onClose }: { test: Test; onClose: () => void }) {
                   {right} / {count}
                 </span>
               </td>
-              <td>{interval.map(percent).join("–")}</td>
             </tr>
           ))}
         </tbody>

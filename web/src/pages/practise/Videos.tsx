@@ -5,9 +5,10 @@ import { HAS_SERVER } from "../../api";
 import { useLanguage, useWords } from "../../language";
 import type { Item } from "../../lessons";
 import { Icon, IconButton } from "../../parts/Icon";
-import { FileButton, Problem } from "./controls";
+import { Trouble } from "../../parts/Trouble";
+import { FileButton } from "./controls";
 import { csv } from "./csv";
-import { labelOf } from "./labels";
+
 import { newId } from "./random";
 import { addList, VERSION, VIDEOS, type Video } from "./shelves";
 import { WORDS } from "./words";
@@ -29,24 +30,26 @@ async function plays(file: File): Promise<boolean> {
 }
 
 interface VideosProps {
-  videos: Video[];
+  /** `used` says whether the test can show it. */
+  videos: (Video & { label: string; used: boolean })[];
   items: Item[];
-  /** The ids of those that the test can use. */
-  used: string[];
+  onLabel: (id: string, label: string) => void;
   onList: (id: string) => void;
 }
 
-export function Videos({ videos, items, used, onList }: VideosProps) {
+export function Videos({ videos, items, onLabel, onList }: VideosProps) {
   const [words, language] = [useWords(WORDS), useLanguage()];
   const [problem, tell] = useState("");
+  const [error, fail] = useState<unknown>();
   const [busy, setBusy] = useState(false);
   const sorted = videos.toSorted((one, other) => one.name.localeCompare(other.name, language));
 
   const work = (job: () => Promise<unknown>) => {
     tell("");
+    fail(null);
     setBusy(true);
     job()
-      .catch((error) => tell(error.message || words.notKept))
+      .catch(fail)
       .finally(() => setBusy(false));
   };
   const add = async (files: File[]) => {
@@ -55,10 +58,7 @@ export function Videos({ videos, items, used, onList }: VideosProps) {
       const { name, size } = file;
       if (videos.some((video) => video.name === name && video.file.size === size)) continue;
       if (size > MOST_MEGABYTES * 1e6 || !(await plays(file))) refused.push(name);
-      else
-        await VIDEOS.put([
-          { version: VERSION, id: newId(), name, language, label: labelOf(name), file },
-        ]);
+      else await VIDEOS.put([{ version: VERSION, id: newId(), name, language, file }]);
     }
     if (refused.length) tell(words.unplayable(MOST_MEGABYTES, refused.join(", ")));
   };
@@ -85,12 +85,10 @@ export function Videos({ videos, items, used, onList }: VideosProps) {
             <input
               type="text"
               list="labels"
-              defaultValue={video.label}
+              value={video.label}
               aria-describedby={video.id}
               onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
-              onInput={({ currentTarget: { value } }) =>
-                work(() => VIDEOS.put([{ ...video, label: value }]))
-              }
+              onInput={(event) => onLabel(video.id, event.currentTarget.value)}
             />
           </label>
           <IconButton
@@ -99,8 +97,8 @@ export function Videos({ videos, items, used, onList }: VideosProps) {
             onClick={() => VIDEOS.remove([video])}
           />
           <p id={video.id} class="hint">
-            <Icon name={used.includes(video.id) ? "tick" : "warning"} />
-            {used.includes(video.id) ? words.matched : words.unmatched}
+            <Icon name={video.used ? "tick" : "warning"} />
+            {video.used ? words.matched : words.unmatched}
           </p>
         </div>
       ))}
@@ -117,7 +115,7 @@ export function Videos({ videos, items, used, onList }: VideosProps) {
           </button>
         )}
       </div>
-      <Problem>{problem}</Problem>
+      <Trouble error={error}>{error instanceof DOMException ? words.notKept : problem}</Trouble>
     </div>
   );
 }

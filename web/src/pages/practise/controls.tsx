@@ -44,14 +44,6 @@ export function FileButton({ label, onFiles, ...rest }: FileButtonProps) {
   );
 }
 
-export function Problem({ children }: { children: string }) {
-  return (
-    <p class="problem" role="alert">
-      {children || null}
-    </p>
-  );
-}
-
 export function Unread({ count }: { count: number }) {
   const words = useWords(WORDS);
   return count ? <p class="problem">{words.unread(count)}</p> : null;

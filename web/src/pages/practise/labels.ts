@@ -3,11 +3,15 @@
 import type { Item } from "../../lessons";
 
 /** The numbers that people and cameras put round a name, as in "03 cat" and "cat (2)". */
-const NUMBERING = /^\d+[\s_.)-]+(?=\S)|(?<=[^\d\s_(-])[\s_(-]*\d+\)?$/g;
+const NUMBERING = /^\d+[\s.)-]+(?=\S)|(?<=[^\d\s(-])[\s(-]*\d+\)?$/g;
 
-export function labelOf(fileName: string): string {
-  const name = fileName.normalize().replace(/\.\w+$/, "");
-  return name.replace(NUMBERING, "").replaceAll("_", " ").trim();
+/** What a file's name says. It keeps its numbers if they belong to an item, as in "room 5". */
+export function labelOf(fileName: string, items: readonly Item[]): string {
+  const name = fileName
+    .normalize()
+    .replace(/\.\w+$/, "")
+    .replaceAll("_", " ");
+  return (itemLabelled(name, items) < 0 ? name.replace(NUMBERING, "") : name).trim();
 }
 
 function letters(text: string): string {

@@ -25,7 +25,7 @@ const LESSON: v.GenericSchema<Lesson> = v.object({
   cued: DIFFERENCES,
 });
 const LIST = v.object({ ...RECORD, lesson: LESSON });
-const VIDEO = v.object({ ...RECORD, label: v.string(), file: v.blob() });
+const VIDEO = v.object({ ...RECORD, file: v.blob() });
 
 export type List = v.InferOutput<typeof LIST>;
 export type Video = v.InferOutput<typeof VIDEO>;

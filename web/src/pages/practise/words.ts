@@ -33,7 +33,6 @@ export const WORDS = translated(
     playAgain: "Play again",
     nextLevel: "Next level",
     allAlike: "These all look the same on the lips. Turn the cues on, or choose other words.",
-    notLoaded: (cause: string) => `This did not load: ${cause}`,
     notKept: "The browser cannot save this: its storage is full or switched off.",
     unread: (count: number) =>
       `Saved entries that are damaged or from a newer Mimika, and are left untouched: ${count}.`,
@@ -97,7 +96,7 @@ export const WORDS = translated(
     unmatched: "Left out: not among this test’s words",
     unplayable: (most: number, names: string) =>
       `Not added, as this browser cannot play them or they are over ${most} MB: ${names}`,
-    videoGone: "This clip’s video was deleted. Take a break, add it again, and go on.",
+    videoGone: "This video is gone or cannot be played. Take a break, add it again, and go on.",
     noConditions: "Add at least one condition.",
     twice: "Two conditions are the same. Change or delete one.",
     noVideos: "No video shows a word of this test.",
@@ -147,7 +146,6 @@ export const WORDS = translated(
       playAgain: "Jogar de novo",
       nextLevel: "Próximo nível",
       allAlike: "Tudo isto parece igual nos lábios. Ligue as pistas ou escolha outras palavras.",
-      notLoaded: (cause) => `Não foi possível carregar: ${cause}`,
       notKept: "O navegador não consegue salvar: o armazenamento está cheio ou desativado.",
       unread: (count) =>
         `Registros danificados ou de um Mimika mais novo, mantidos intactos: ${count}.`,
@@ -211,7 +209,8 @@ export const WORDS = translated(
       unmatched: "De fora: não está entre as palavras do teste",
       unplayable: (most, names) =>
         `Não adicionados, pois o navegador não os reproduz ou têm mais de ${most} MB: ${names}`,
-      videoGone: "Este vídeo foi excluído. Faça uma pausa, adicione-o de novo e continue.",
+      videoGone:
+        "Este vídeo sumiu ou não pode ser reproduzido. Faça uma pausa, adicione-o de novo e continue.",
       noConditions: "Adicione pelo menos uma condição.",
       twice: "Duas condições são iguais. Altere ou exclua uma.",
       noVideos: "Nenhum vídeo mostra uma palavra deste teste.",
@@ -237,7 +236,7 @@ export const WORDS = translated(
       step: (step, of) => `Fokozat: ${step}/${of}`,
       options: "Beállítások",
       topic: "Téma",
-      allTopics: "Minden téma",
+      allTopics: "Mind",
       varied: "Felváltva",
       voice: "Hang",
       voices: { off: "Nincs", clear: "Tiszta", noisy: "Zajban" },
@@ -261,7 +260,6 @@ export const WORDS = translated(
       playAgain: "Új kör",
       nextLevel: "Következő szint",
       allAlike: "Ezek szájról mind egyformák. Kapcsold be a jelzéseket, vagy válassz más szavakat.",
-      notLoaded: (cause) => `Nem sikerült betölteni: ${cause}`,
       notKept: "A böngésző nem tud menteni: a tárhelye megtelt, vagy ki van kapcsolva.",
       unread: (count) =>
         `Sérült vagy újabb Mimikából származó, érintetlenül hagyott bejegyzések: ${count}.`,
@@ -325,7 +323,8 @@ export const WORDS = translated(
       unmatched: "Kimarad: nincs a teszt szavai között",
       unplayable: (most, names) =>
         `Kimaradt, mert a böngésző nem tudja lejátszani, vagy nagyobb, mint ${most} MB: ${names}`,
-      videoGone: "Ezt a videót törölték. Tarts szünetet, add hozzá újra, és folytasd.",
+      videoGone:
+        "Ez a videó hiányzik, vagy nem játszható le. Tarts szünetet, add hozzá újra, és folytasd.",
       noConditions: "Adj hozzá legalább egy feltételt.",
       twice: "Két feltétel azonos. Módosítsd vagy töröld az egyiket.",
       noVideos: "Egyik videón sem szerepel a teszt szavai közül való.",
@@ -375,7 +374,6 @@ export const WORDS = translated(
       playAgain: "Грати ще",
       nextLevel: "Наступний рівень",
       allAlike: "На губах усе це має однаковий вигляд. Увімкніть підказки або виберіть інші слова.",
-      notLoaded: (cause) => `Не вдалося завантажити: ${cause}`,
       notKept: "Браузер не може це зберегти: сховище заповнене або вимкнене.",
       unread: (count) =>
         `Пошкоджені записи або записи з новішої Mimika, залишені без змін: ${count}.`,
@@ -439,7 +437,8 @@ export const WORDS = translated(
       unmatched: "Пропущено: немає серед слів тесту",
       unplayable: (most, names) =>
         `Не додано, бо браузер не може їх відтворити або вони більші за ${most} МБ: ${names}`,
-      videoGone: "Це відео видалено. Зробіть перерву, додайте його знову й продовжте.",
+      videoGone:
+        "Цього відео немає, або воно не відтворюється. Зробіть перерву, додайте його знову й продовжте.",
       noConditions: "Додайте принаймні одну умову.",
       twice: "Дві умови однакові. Змініть або видаліть одну.",
       noVideos: "Жодне відео не показує слова з цього тесту.",
@@ -489,7 +488,6 @@ export const WORDS = translated(
       playAgain: "再玩一轮",
       nextLevel: "下一级",
       allAlike: "这些内容的口形都一样。请打开提示，或换一些词语。",
-      notLoaded: (cause) => `加载失败：${cause}`,
       notKept: "浏览器无法保存：存储空间已满或已关闭。",
       unread: (count) => `有 ${count} 条记录已损坏或来自更新版的 Mimika，已原样保留。`,
       noProgress: "玩一轮，这里就会显示你的进步。",
@@ -547,7 +545,7 @@ export const WORDS = translated(
       matched: "已加入测试",
       unmatched: "未加入：不在本次测试的内容中",
       unplayable: (most, names) => `以下视频无法播放或超过 ${most} MB，未添加：${names}`,
-      videoGone: "这段视频已被删除。请先休息一下，重新添加后再继续。",
+      videoGone: "这段视频已删除或无法播放。请先休息一下，重新添加后再继续。",
       noConditions: "请至少添加一个条件。",
       twice: "有两个条件相同，请修改或删除一个。",
       noVideos: "没有视频与本次测试的内容对应。",
