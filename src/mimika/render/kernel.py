@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -31,4 +32,7 @@ def kernel(function: Function) -> Function:
     if function.__name__.startswith("_"):
         return cast(Function, register_jitable(forceinline=True, **options)(function))
     function.__qualname__ += f"_{_STAMP:x}"  # names its file in the cache
-    return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
+    compiled = numba.njit(nogil=True, **options)(function)
+    with suppress(RuntimeError):  # a read-only install, and a user with no home to keep it in
+        compiled.enable_caching()
+    return cast(Function, compiled)
