@@ -170,7 +170,8 @@ def try_first_steps(user: User) -> None:
         fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
         check(b"main.js" in fetch(link).read(), "serve gives the page")
         check(b"Mimika" in fetch(f"{link}main.js").read(), "and its script")
-        check(b"Hello" in fetch(f"{link}api/say", b"text=Hello").read(), "and speaks")
+        asked = f"{link}api/say", b'{"text": "Hello"}', {"Content-Type": "application/json"}
+        check(b"Hello" in fetch(urllib.request.Request(*asked)).read(), "and speaks")
     finally:
         os.killpg(server.pid, signal.SIGINT)
     errors = server.communicate()[1]
@@ -259,6 +260,8 @@ def main() -> int:
     if unknown := set(args.parts) - {"resolve", "wheel", "git"}:
         parser.error(f"unknown part {min(unknown)}")
     os.environ.pop("PYTHONPATH", None)
+    # A job in the background ignores Ctrl-C, and its children would too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
     if args.inside:
         subprocess.run(["ip", "link", "set", "lo", "up"], check=True)

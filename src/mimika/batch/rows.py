@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from mimika.errors import MimikaError, nearest
 from mimika.formats.heads import is_built_in
@@ -78,13 +79,15 @@ def _switch(cell: str, _: Path) -> bool:
 
 def _number(cell: str, _: Path) -> float:
     try:
-        return float(numeral(cell))
+        return float(numeral(normalize("NFKC", cell)))
     except ValueError:
         raise ValueError("a number") from None
 
 
 def _whole(cell: str, _: Path) -> int:
-    if not (match := re.fullmatch(r"([-+]?\d{1,30})(?:\.0{1,2})?", numeral(cell))):
+    if not (
+        match := re.fullmatch(r"([-+]?\d{1,30})(?:\.0{1,2})?", numeral(normalize("NFKC", cell)))
+    ):
         raise ValueError("a whole number")
     return int(match[1])
 
