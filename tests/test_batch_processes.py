@@ -64,6 +64,8 @@ def is_gone(process):
 @contextmanager
 def started(command, **options):
     options = {"stderr": subprocess.PIPE, "text": True} | options
+    # A background job ignores Ctrl-C, and its children would too.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with psutil.Popen(command, start_new_session=True, **options) as process:
         try:
             yield process

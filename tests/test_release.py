@@ -8,6 +8,8 @@ import shlex
 import signal
 import subprocess
 import sys
+import time
+import weakref
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,6 +17,7 @@ import pytest
 from masks import write_obj
 
 import mimika
+from mimika import cli
 from mimika.batch import jobs, running
 from mimika.cli import main
 from mimika.formats import outputs
@@ -49,6 +52,9 @@ def beside_inputs(tmp_path, monkeypatch):
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
     monkeypatch.setattr(running, "run_locally", lambda given, _: in_turn(given))
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 def in_turn(given):
@@ -84,3 +90,28 @@ def test_ctrl_c_at_the_last_moment_gets_one_line(line, monkeypatch, capfd):
     assert main(shlex.split(line)) == 130
     assert capfd.readouterr().err == "mimika: interrupted\n"
     assert not files()
+
+
+def press_ctrl_c():
+    signal.raise_signal(signal.SIGINT)
+    time.sleep(10)
+
+
+def in_an_import(_):
+    try:
+        press_ctrl_c()
+    except KeyboardInterrupt:
+        raise ImportError("initialisation failed") from None
+
+
+def in_a_finaliser(_):
+    weakref.finalize(set(), press_ctrl_c)
+    for _ in range(1000):
+        time.sleep(0.01)
+
+
+@pytest.mark.parametrize("strike", [in_an_import, in_a_finaliser])
+def test_ctrl_c_is_not_lost_or_disguised(strike, monkeypatch, capfd):
+    monkeypatch.setattr(cli, "_run", strike)
+    assert main([]) == 130
+    assert capfd.readouterr().err == "mimika: interrupted\n"

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from mimika.cli.interrupts import interruptible
 from mimika.errors import MimikaError
 
 COMMANDS = {
@@ -39,18 +40,14 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return the exit status."""
-    # A polite kill then clears away drafts, as Ctrl-C does.
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with warnings.catch_warnings(action="default", category=UserWarning):
+        with interruptible(), warnings.catch_warnings(action="default", category=UserWarning):
             warnings.showwarning = lambda line, *_, **__: print("mimika:", line, file=sys.stderr)
             _run(sys.argv[1:] if argv is None else argv)
     except MimikaError as error:
         return _fail(str(error), BAD_INPUT)
     except KeyboardInterrupt:
         return _fail("interrupted", INTERRUPTED)
-    finally:
-        signal.signal(signal.SIGTERM, before)
     return 0
 
 

@@ -3,9 +3,10 @@
 import json
 import shutil
 import signal
+import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from importlib.metadata import distribution
 from multiprocessing import get_context
@@ -79,7 +80,8 @@ def _write_data(folder: Path, languages: Sequence[str]) -> None:
         path for path in data_files() if path.startswith(own) or not path.startswith("lessons/")
     ]
     with _processes() as pool:
-        written = pool.map(partial(_write_file, folder), paths, chunksize=_AT_A_TIME)
+        with _ctrl_c_held():
+            written = pool.map(partial(_write_file, folder), paths, chunksize=_AT_A_TIME)
         with progress(written, len(paths), "files") as counted:
             for _ in counted:
                 pass
@@ -98,6 +100,16 @@ def _processes() -> Iterator[ProcessPoolExecutor]:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """Processes that start meanwhile do not hear it, even before their `initializer` has run."""
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
 
 
 _makers = cache(data_files)

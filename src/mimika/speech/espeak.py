@@ -21,6 +21,7 @@ import numpy as np
 
 from mimika.arrays import Integers
 from mimika.errors import MimikaError
+from mimika.speech.espeak_worker import SIZE_BYTES
 
 RATE = 22_050
 """Samples a second."""
@@ -61,9 +62,11 @@ class Espeak:
     def _ask(self, method: str, voice: str, text: str, *options: int) -> Any:
         assert self._process.stdin and self._process.stdout
         try:
-            marshal.dump((method, voice, text, *options), self._process.stdin)
+            self._process.stdin.write(marshal.dumps((method, voice, text, *options)))
             self._process.stdin.flush()
-            return marshal.load(self._process.stdout)
+            # `marshal.load` would take Ctrl-C for the end of the file.
+            size = int.from_bytes(self._process.stdout.read(SIZE_BYTES))
+            return marshal.loads(self._process.stdout.read(size))
         except (EOFError, OSError):
             raise MimikaError(f"espeak-ng stopped while reading {text[:60]!r}") from None
 

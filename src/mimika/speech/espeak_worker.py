@@ -14,6 +14,9 @@ UTF8, PHONEME_INPUT, IPA = 0x1, 0x100, 0x2
 END_OF_EVENTS, PHONEME_EVENT = 0, 7
 RATE = 1
 
+SIZE_BYTES = 4
+"""Each answer comes after its size."""
+
 
 class Event(ctypes.Structure):
     _fields_ = (
@@ -80,6 +83,11 @@ class Library:
 
 
 def serve(path: str) -> None:
+    def answer(value: bool | tuple[object, ...]) -> None:
+        data = marshal.dumps(value)
+        answers.write(len(data).to_bytes(SIZE_BYTES) + data)
+        answers.flush()
+
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # espeak-ng prints warnings, which must not mix with the answers
     library = Library(path)
@@ -90,12 +98,10 @@ def serve(path: str) -> None:
     while requests.peek():
         method, voice, *arguments = marshal.load(requests)
         if method == "finish":  # the answer is whether a fresh copy will take the next text
-            marshal.dump(sys.platform != "win32", answers)
-            answers.flush()
+            answer(sys.platform != "win32")
             os._exit(0)
         library.use(voice)
-        marshal.dump(getattr(library, method)(*arguments), answers)
-        answers.flush()
+        answer(getattr(library, method)(*arguments))
     os._exit(1)  # the caller is gone, so no copy is to follow
 
 
