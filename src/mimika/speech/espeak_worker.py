@@ -83,7 +83,7 @@ class Library:
 
 
 def serve(path: str) -> None:
-    def answer(value: bool | tuple[object, ...]) -> None:
+    def answer(value: bool | tuple[str, str] | tuple[bytes, list[tuple[str, int]]]) -> None:
         data = marshal.dumps(value)
         answers.write(len(data).to_bytes(SIZE_BYTES) + data)
         answers.flush()
