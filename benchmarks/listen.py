@@ -47,7 +47,8 @@ TAP = """draw => {
       if (at >= 0) taps.clicks.push(start + (1000 * at) / chunk.sampleRate);
       chunk.close();
     };
-    new MediaStreamTrackProcessor({ track }).readable.pipeTo(new WritableStream({ write }));
+    const { readable } = new MediaStreamTrackProcessor({ track, maxBufferSize: 1000 });
+    readable.pipeTo(new WritableStream({ write }));
     return stream;
   };
 

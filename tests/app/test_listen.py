@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from hearing import RATE, chatter
+from numpy.lib.stride_tricks import sliding_window_view
 from playwright.sync_api import expect
 from scipy import signal
 from scipy.io import wavfile
@@ -18,7 +19,12 @@ DEVICE_RATE = 48_000
 VOICE = signal.resample_poly(chatter(3) / 2, DEVICE_RATE, RATE)
 # The network's 16 kHz would fold this whistle down to 4 kHz, unless it is filtered out first.
 WHISTLE = 0.1 * np.sin(2 * np.pi * 12_000 * np.arange(len(VOICE)) / DEVICE_RATE)
+LOUDSPEAKER = 0.02  # seconds, as the tap has it
 RELEASED = "() => tapped.tracks.length && tapped.tracks.every(t => t.readyState == 'ended')"
+SHOWS_A_CUE = """() => {
+    const canvas = document.querySelector("canvas"), { width, height } = canvas;
+    return canvas.getContext("2d").getImageData(0, 0, width, height).data.some(Boolean);
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +37,7 @@ def browser(launch, tmp_path_factory):
 @pytest.fixture
 def page(page):
     page.add_init_script(path=TAP)
+    page.add_init_script(path=TAP.with_name("undrawn.js"))
     page.goto("/#listen")
     return page
 
@@ -45,6 +52,13 @@ def wait_for_steps(page, count):
     page.wait_for_function("n => tapped.samples.flat().length >= n * 320", arg=count, polling=100)
 
 
+def recorded(page, side):
+    """A third of a second from both ends of the page, in which one side is not silent."""
+    loud = "side => tapped.sound?.[side].slice(-500).some(x => x > 0.01) && tapped.sound"
+    sound = page.wait_for_function(loud, arg=side, polling=100).json_value()
+    return {name: np.array(value) for name, value in sound.items()}
+
+
 def likeness(step):
     """How well 20 ms at 16 kHz match their best place in the voice, from 0 to 1."""
     spread = signal.upfirdn([1], step, DEVICE_RATE // RATE)
@@ -57,10 +71,14 @@ def test_the_lips_follow_the_microphone_as_in_python(page, accessible):
     requests = []
     page.context.on("request", lambda request: requests.append(request))
     page.on("websocket", lambda socket: pytest.fail(socket.url))
+    expect(page.locator(".stage")).to_have_attribute("aria-busy", "false")
+    assert not page.evaluate(SHOWS_A_CUE)
+    assert not page.workers
     start(page)
     before = len(requests)
     wait_for_steps(page, 100)
     page.wait_for_function("() => document.querySelector('meter').value > 0")
+    page.wait_for_function(SHOWS_A_CUE, polling=100)
     page.get_by_role("button", name="Stop").click()
     assert page.evaluate(RELEASED)
     samples, rows = page.evaluate("[tapped.samples.flat(), tapped.rows.flat()]")
@@ -75,12 +93,12 @@ def test_the_lips_follow_the_microphone_as_in_python(page, accessible):
     assert np.median([likeness(step) for step in steps[:: len(steps) // 15]]) > 0.98
 
     assert {(request.method, request.post_data_buffer) for request in requests} == {("GET", None)}
-    assert not [request.url for request in requests[before:] if "/data/heads/" not in request.url]
+    assert not requests[before:]
     assert not page.evaluate("navigator.serviceWorker.getRegistrations().then(all => all.length)")
     accessible(page)
 
 
-def test_it_outlasts_a_stall_and_an_unplugged_microphone_and_lets_go(page, accessible):
+def test_it_outlasts_a_stall_and_an_unplugged_microphone_and_lets_go(page):
     start(page)
     (worker,) = page.workers
     worker.evaluate("for (const end = Date.now() + 1000; Date.now() < end; );")
@@ -89,8 +107,13 @@ def test_it_outlasts_a_stall_and_an_unplugged_microphone_and_lets_go(page, acces
 
     passing = page.get_by_label("Play the sound in step with the lips")
     expect(passing).not_to_be_checked()
+    assert not recorded(page, "heard")["played"].any()
     passing.check()
-    accessible(page)
+    sound = recorded(page, "played")
+    last = sound["played"][-500:]
+    errors = np.abs(sliding_window_view(sound["heard"], len(last)) - last).max(axis=1)
+    lag = errors[::-1].argmin()
+    assert 0.08 < lag / sound["rate"] + LOUDSPEAKER < 0.13
 
     with worker.expect_event("close"):
         page.evaluate("tapped.tracks[0].dispatchEvent(new Event('ended'))")

@@ -4,12 +4,14 @@ import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from mimika.cli import main
 from mimika.errors import MimikaError
+from mimika.lessons.content import entries
 from mimika.server import site as sites
 from mimika.server.site_folder import RECORD, names, replacing
 
@@ -128,7 +130,11 @@ def publish(folder, keep, app=sites.APP):
 
 
 def test_the_site_works_with_the_network_off(page, root, host, accessible):
-    publish(root / "our school", lambda path: True)
+    lessons = {entry.clip for entry in entries("en", "syllables")}
+    lessons |= {"lessons/en/sounds.json", "lessons/en/syllables.json", "lessons/hu/sounds.json"}
+    publish(root / "our school", lambda path: path in lessons or not path.startswith("lessons/"))
+    assert [each.name for each in (root / "our school/data/lessons").iterdir()] == ["en"]
+    page.add_init_script(path=Path(__file__).with_name("undrawn.js"))
     page.goto("/our school/")
     expect(page.get_by_text("ready to use offline")).to_be_visible()
     accessible(page)
@@ -138,9 +144,21 @@ def test_the_site_works_with_the_network_off(page, root, host, accessible):
     host.is_up = False
     page.context.set_offline(True)
     page.context.grant_permissions(["microphone"])
-    page.goto("/our school/?from=home#listen")
+    page.goto("/our school/?from=home")
+    expect(page.get_by_role("button", name="p pig")).to_be_visible()
     expect(page.get_by_role("navigation").get_by_role("link")).to_have_count(3)
     expect(page.get_by_label("Language").first.get_by_role("option")).to_have_text(["English"])
+
+    page.get_by_role("link", name="Practise").click()
+    page.get_by_role("button", name="Watch").click()
+    page.get_by_role("group", name="What was said?").get_by_role("button").first.click()
+    expect(page.get_by_role("img", name="1 of")).to_be_visible()
+
+    page.get_by_role("link", name="Listen").click()
+    for head in ("man", "child"):
+        page.get_by_label("Head").select_option(head)
+        expect(page.locator(".stage")).to_have_attribute("aria-busy", "false")
+        expect(page.locator(".stage-problem")).to_have_count(0)
     page.get_by_role("button", name="Start the microphone").click()
     page.wait_for_function("() => document.querySelector('meter').value > 0")
     page.get_by_role("link", name="Licences").click()

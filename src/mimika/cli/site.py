@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from mimika.server.site import LANGUAGES, write_site
+from mimika.lessons.content import LANGUAGES
+from mimika.server.site import write_site
 
 
 def add_arguments(parser: ArgumentParser) -> None:

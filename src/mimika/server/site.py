@@ -14,6 +14,7 @@ from pathlib import Path
 
 from mimika.cores import cores
 from mimika.errors import MimikaError
+from mimika.lessons.content import FOLDER, LANGUAGES
 from mimika.progress import progress
 from mimika.server.data import APP, data_files
 from mimika.server.guard import POLICY
@@ -21,7 +22,6 @@ from mimika.server.packs import Pack, grouped, write_pack
 from mimika.server.site_folder import names, replacing
 from mimika.speech.languages import find_language
 
-LANGUAGES = ("en", "pt-BR", "hu", "uk", "zh")
 EXTRAS = APP.with_name("site")
 """What only a site has: its manifest and its icons."""
 
@@ -75,10 +75,8 @@ def _add_runtime_licences(licences: Path) -> None:
 
 
 def _write_data(folder: Path, languages: Sequence[str]) -> None:
-    own = tuple(f"lessons/{language}/" for language in languages)
-    paths = [
-        path for path in data_files() if path.startswith(own) or not path.startswith("lessons/")
-    ]
+    own = tuple(f"{FOLDER}/{language}/" for language in languages)
+    paths = [path for path in data_files() if path.startswith(own) or not path.startswith(FOLDER)]
     with _processes() as pool:
         with _ctrl_c_held():
             written = pool.map(partial(_write_file, folder), paths, chunksize=_AT_A_TIME)

@@ -23,7 +23,7 @@ const PATHS = {
   undo: "M9 4L4 9l5 5M4 9h10a5.5 5.5 0 0 1 0 11h-3",
   redo: "M15 4l5 5-5 5M20 9H10a5.5 5.5 0 0 0 0 11h3",
   microphone: "M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zM5 11a7 7 0 0 0 14 0M12 18v3",
-  stop: "M6 6h12v12H6z",
+  stop: "M6 6h12v12H6zM8 8h8v8H8zM10 10h4v4h-4zM12 11v2",
   tab: "M3 5h18v14H3zM3 9h9V5",
   lock: "M5 11h14v10H5zM8 11V7a4 4 0 0 1 8 0v4",
   zoomIn: "M4 10a6 6 0 1 0 12 0 6 6 0 1 0-12 0M15 15l5 5M7.5 10h5M10 7.5v5",

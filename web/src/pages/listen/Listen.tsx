@@ -6,7 +6,7 @@ import { useWords } from "../../language";
 import { Icon } from "../../parts/Icon";
 import { HeadPicker, isHead, isView, Picker, ViewPicker } from "../../parts/pickers";
 import { useWatched } from "../../player";
-import { type HeadName, Stage, type ViewName } from "../../stage/Stage";
+import { CueLegend, type HeadName, Stage, type ViewName } from "../../stage/Stage";
 import { useStored } from "../../stored";
 import { CAN_SHARE, microphones } from "./inputs";
 import { Listener } from "./listener";
@@ -84,6 +84,7 @@ export function Listen() {
           <input type="checkbox" checked={cues} onChange={() => setCues(!cues)} />
           {words.cues}
         </label>
+        {cues && <CueLegend />}
         <div class="listen-look">
           <HeadPicker value={head} onChange={setHead} />
           <ViewPicker value={view} onChange={setView} />
