@@ -114,7 +114,7 @@ def test_chinese_is_spoken_as_its_pinyin_says():
 
 
 @each_language
-def test_every_word_of_the_pairs_has_a_fair_partner(lang):
+def test_each_word_of_the_pairs_has_a_partner_and_some_need_the_cues(lang):
     lesson = built_in_lesson(lang, "pairs")
     fair = [(i, j) for i, j in lesson.pairs if lesson.cued[j][i] >= DISTINCT]
     assert {place for pair in lesson.pairs for place in pair} == set(range(len(lesson.items)))

@@ -46,8 +46,9 @@ def post(client, data, lang="en"):
         ("apple\tfood\nYes, please.\tmanners\ncafé\ttown", BY_TOPIC),
         ("sep=;\napple;food\nYes, please.;manners\ncafé;town", BY_TOPIC),
         ("3. hét;;\n\nTÉMA;Szó;x\nfood;apple;1\nmanners;Yes, please.\ntown;café;", BY_TOPIC),
+        ('```csv\napple,food\n"Yes,\tplease.",manners\ncafé,town\n```', BY_TOPIC),
         ("apple | food\nword", [("apple", "food"), ("word", None)]),
-        ("word;school\ntext;school", [("word", "school"), ("text", "school")]),
+        ("word;school\ntext;School", [("word", "school"), ("text", "school")]),
     ],
 )
 def test_a_list_is_read_as_people_save_it(text, expected, encoding):

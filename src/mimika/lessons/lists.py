@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -27,24 +28,27 @@ _TOPIC = re.compile(
     "|тема|категорія|主题|话题|类别"
 )
 _BULLET = re.compile(r"^[ \t]*(?:(?:[-–•·*]|\d{1,3}[.)])[ \t]+|\d{1,3}、)", re.MULTILINE)
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _OPEN_QUOTE = re.compile(r'(?:^|[\t;|,]) *"')
 _SENTENCE_END = re.compile(r"[.?!…。？！][\"”»]?\s*$")
 _ZIP = b"PK\x03\x04"
 
 
 def read_list(data: bytes) -> list[Entry]:
-    """The entries of a .txt or .csv file, each once."""
+    """The entries of a .txt or .csv file, each once. Letter case makes no new entry or topic."""
     if data.startswith(_ZIP):
         raise MimikaError("the list is not plain text: save it as CSV, or paste its words")
     if len(data) > MAX_BYTES:
         raise MimikaError(f"the list is larger than {MAX_BYTES // 1000} kB: split it")
     text = unicodedata.normalize("NFC", decode(data, Path("the list"), lenient=False))
-    entries = list(islice(_entries(text), MAX_ITEMS + 1))
+    entries = list(islice(_entries(_FENCE.sub("", text)), MAX_ITEMS + 1))
     if len(entries) > MAX_ITEMS:
         raise MimikaError(f"line {entries[-1].line}: a list has at most {MAX_ITEMS} items")
     once: dict[str, Entry] = {}
+    topics: dict[str, str] = {}
     for entry in entries:
-        once.setdefault(entry.text.casefold(), entry)
+        topic = entry.topic and topics.setdefault(entry.topic.casefold(), entry.topic)
+        once.setdefault(entry.text.casefold(), replace(entry, topic=topic))
     if len(once) < 2:
         raise MimikaError("a list needs at least two words or sentences, each on a line of its own")
     return list(once.values())
@@ -103,11 +107,9 @@ def _heads_the_items(row: Sequence[str]) -> bool:
 def _separator(text: str) -> str:
     """What parts an item from its topic where there is no header. Sentences keep their commas."""
     lines = _lines(text).values()
-    if "\t" in text:
-        return "\t"
     unstopped = [line for line in lines if not _SENTENCE_END.search(line)]
-    for separator in ";|":
-        if any(separator in line for line in unstopped):
-            return separator
-    in_columns = sum("," in line for line in unstopped) > len(lines) / 2
-    return "," if in_columns else "\t"
+    counts = {mark: sum(mark in line for line in unstopped) for mark in ";|,"}
+    if counts[","] <= len(lines) / 2:
+        del counts[","]
+    counts = {"\t": sum("\t" in line for line in lines), **counts}
+    return max(counts, key=counts.__getitem__)

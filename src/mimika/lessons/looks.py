@@ -24,7 +24,7 @@ CUE_SIZE = SIGN_WIDTH / 2
 
 _MARGIN = 0.1  # seconds either side of the phones, in which the lips take and leave their shape
 _IN_THE_DARK = 12.0  # millimetres behind the upper teeth, from where a tongue is not made out
-_SLIGHT, _AT_FACE_VALUE = 2.0, 6.0  # millimetres: what `_as_noticed` adds, and where its slope is 1
+_SLIGHT, _GAIN = 2.0, 6.0  # millimetres, so that a size of 4 mm changes at its true rate
 _POINTS = ("2.2", "2.3", "8.1", "8.2", "8.3", "8.4", "2.1", "9.10", "9.11", "6.1")
 """MPEG-4's points of the inner and outer lips, the corners, the chin, the teeth and the tongue."""
 
@@ -66,7 +66,8 @@ def from_the_front(motion: Motion) -> Floats:
 
 def _as_noticed(size: Floats) -> Floats:
     """By Weber's law: lips that part by 3 mm change more than wide ones that open by 3 more."""
-    return _AT_FACE_VALUE * np.log1p(size / _SLIGHT)
+    noticed: Floats = _GAIN * np.log1p(size / _SLIGHT)
+    return noticed
 
 
 def in_section(motion: Motion) -> Floats:
