@@ -181,7 +181,7 @@ class Head:
             weights = self.weights(replace(motion, values=motion.values[start : start + length]))
             used = np.flatnonzero(weights.any(axis=0))
             moved = (shapes[:, used] @ weights[:, used].T).T
-            yield np.add(rest, moved.reshape(len(weights), -1, 3), order="C")
+            yield np.add(rest.ravel(), moved, order="C").reshape(len(weights), -1, 3)
 
 
 def rotations(turns: Floats) -> Floats:

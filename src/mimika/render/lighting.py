@@ -63,9 +63,10 @@ def light(
     opening: Floats,
     lamps: Floats,
     mirror: Floats,
+    texels: Floats,
     shaded: Floats,
 ) -> None:
-    """Fill the colour and the highlight of each `shaded` vertex.
+    """Fill each `shaded` vertex. `texels` is its place in the texture, with no wrinkle yet.
 
     The columns of `surface` are those of a `Look`: colours, inside, finish and exposure; then the
     area at rest.
@@ -110,6 +111,7 @@ def light(
         glint = lanes(sharpness * off_x, sharpness * off_y, strength, 0)
         store(shaded, SHADED_COLUMNS * i + GLINT, glint)
         squeeze = (f32(1) - normals[i, 3] / surface[i, 10] - f32(SQUEEZE[0])) * f32(1 / SQUEEZE[1])
+        store(shaded, SHADED_COLUMNS * i + PLACE, load(texels, 4 * i))
         shaded[i, PLACE + 3] = min(max(squeeze, f32(0)), f32(1))
 
 

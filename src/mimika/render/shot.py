@@ -67,10 +67,9 @@ class Shot:
         shrink = look.detail / self.pixels_per_mm
         files = (file for file in (look.texture, look.wrinkles) if file.size)
         self._texture = np.dstack([_decode(file, shrink) for file in files])
-        self._unlit = np.zeros((len(head.rest), raster.SHADED_COLUMNS), np.float32)
         size = np.array(self._texture.shape[1::-1])
         texels = np.clip(look.uv * size - 0.5, 0.01, size - 1.01)
-        self._unlit[:, raster.PLACE : raster.PLACE + 3] = np.column_stack([texels, look.patterned])
+        self._texels = np.column_stack([texels, look.patterned, 0 * inside]).astype("f4", "C")
         shades = np.linspace(BACKDROP[0], BACKDROP[1], height).round().astype(np.uint8)
         self._backdrop = np.repeat(shades[:, None], width, axis=1)
 
@@ -80,8 +79,17 @@ class Shot:
         screen = self.project(vertices)
         normals = self._normals(vertices)
         opening = np.ascontiguousarray(vertices[self._opening].T)
-        shaded = self._unlit.copy()
-        lighting.light(vertices, normals, self._surface, opening, self._lamps, self._mirror, shaded)
+        shaded = np.empty((len(vertices), raster.SHADED_COLUMNS), np.float32)
+        lighting.light(
+            vertices,
+            normals,
+            self._surface,
+            opening,
+            self._lamps,
+            self._mirror,
+            self._texels,
+            shaded,
+        )
 
         picture = self._backdrop.copy()
         step = SURFACE_STEP / self.pixels_per_mm
