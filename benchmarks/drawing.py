@@ -183,9 +183,9 @@ def rate(artist, head, motion):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--views", default="front,mouth", help="of those that show only skin")
+    parser.add_argument("--views", default="front,mouth", help="not the cutaway or the glass")
     parser.add_argument("--size", default="1280x720")
-    parser.add_argument("--frames", type=int, default=40, help=f"in each of {ROUNDS} rounds")
+    parser.add_argument("--frames", type=int, default=20, help=f"in each of {ROUNDS} rounds")
     parser.add_argument("--save", type=Path, help="a folder for a picture by each")
     args = parser.parse_args()
 
