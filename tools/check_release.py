@@ -82,17 +82,20 @@ def check(passed: object, claim: str, evidence: object = "") -> None:
 
 
 def resolve() -> None:
-    def resolves(system: str, python: str, *options: str) -> bool:
+    def resolves(system: str, python: str, *extras: str) -> bool:
         command = [*UV, "pip", "compile", ROOT / "pyproject.toml", "--only-binary", ":all:"]
-        command += ["--python-platform", system, "--python-version", python, *options]
+        command += ["--python-platform", system, "--python-version", python]
+        command += [f"--extra={extra}" for extra in extras]
         macos = os.environ | {"MACOSX_DEPLOYMENT_TARGET": OLDEST_MACOS}
         return not subprocess.run(command, env=macos, capture_output=True).returncode
 
     for case in product(SYSTEMS, PYTHONS):
-        if case not in UNSUPPORTED:
-            lacking = [extra for extra in EXTRAS if not resolves(*case, "--extra", extra)]
-            but = f" (none for the extras {', '.join(lacking)})" if lacking else ""
-            check(resolves(*case), "wheels for {}, Python {}".format(*case) + but)
+        claim = "wheels for {}, Python {}".format(*case)
+        if resolves(*case, *EXTRAS):
+            check(True, f"{claim}, with every extra")
+        elif case not in UNSUPPORTED:
+            lacking = ", ".join(extra for extra in EXTRAS if not resolves(*case, extra))
+            check(resolves(*case), f"{claim}, but not for the extras {lacking}")
 
 
 def build(clone: Path) -> Path:
