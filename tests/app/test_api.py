@@ -16,7 +16,9 @@ import mimika
 from mimika.motion.emotions import EMOTIONS
 from mimika.motion.resampling import resample
 from mimika.server import app, sources, speaking
+from mimika.server.clips import sound_url
 from mimika.server.work import Queue
+from mimika.speech.timeline import Sound
 from tests.app.asking import refusal, samples_of, until, wav_of, workers
 
 ROOT = Path(__file__).parents[2]
@@ -111,6 +113,16 @@ def test_a_recording_is_aligned_and_then_deleted(client, scratch):
         assert heard["start"] == pytest.approx(said["start"], abs=0.1)
     assert [each["written"] for each in clip["mismatches"]] == ["at the market on Thursday"]
     assert not list(scratch.iterdir())
+
+
+@pytest.mark.parametrize("length", [0, 1, 48_000])
+def test_a_fine_recording_is_sent_at_a_lower_rate(length):
+    def tone(count, rate):
+        return np.sin(2 * np.pi * 440 * np.arange(count) / rate).astype(np.float32) / 2
+
+    samples, rate = samples_of(wav_of({"sound": sound_url(Sound(tone(length, 48_000), 48_000))}))
+    assert (len(samples), rate) == (length // 2, 24_000)
+    np.testing.assert_allclose(samples[50:-50], tone(length // 2, rate)[50:-50], atol=1e-3)
 
 
 def test_a_bad_upload_is_called_by_its_own_name(client, scratch):

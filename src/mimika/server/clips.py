@@ -48,8 +48,9 @@ def sound_url(sound: Sound | None) -> str | None:
     """A `data:` URL of a WAV, which every browser seeks in exactly."""
     if sound is None:
         return None
-    if sound.rate > SOUND_RATE and len(sound.samples):
-        sound = Sound(np.concatenate([*at_model_rate(sound, SOUND_RATE)]), SOUND_RATE)
+    if sound.rate > SOUND_RATE:
+        pieces = [sound.samples[:0], *at_model_rate(sound, SOUND_RATE)]  # a click may give none
+        sound = Sound(np.concatenate(pieces), SOUND_RATE)
     write_sound(sound, file := BytesIO())
     return f"data:audio/wav;base64,{b64encode(file.getbuffer()).decode()}"
 

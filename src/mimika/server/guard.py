@@ -126,7 +126,7 @@ def _is_address(host: str) -> bool:
 
 def _bounded(request: Request, receive: Receive, most: int) -> Receive:
     """Refuse a body by its declared length, or else as soon as it grows too large or stalls."""
-    too_large = HTTPException(413, f"that is larger than {most // MEGABYTE} MB")
+    too_large = HTTPException(413, f"the request is larger than {most // MEGABYTE} MB")
     if int(request.headers.get("content-length", 0)) > most:
         raise too_large
     count, is_coming = 0, True
