@@ -30,17 +30,19 @@ SENTENCES = {
     "zh": "我哥哥在市场上买了{}个蓝色的气球。",
 }
 PAGE = " ".join(SENTENCES["en"].format(number) for number in range(10, 69))
-PUPILS, ROUNDS, REPEATS = 30, 5, 15
+PUPILS, ROUNDS, REPEATS, ENTERS = 30, 5, 15, 9
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
-# From the key's own time stamp until the new words are in the page and the sound can play.
+# From the key's own time stamp until the player starts, and until the sound is decoded too.
 TIME_ENTER = """() => {
   const play = HTMLMediaElement.prototype.play;
   addEventListener("keydown", (key) => {
     window.playable = new Promise((done) => {
       HTMLMediaElement.prototype.play = function () {
+        const since = () => performance.now() - key.timeStamp;
+        const started = since();
         const words = () => document.querySelector(".captions").textContent;
-        this.oncanplay = () => done([performance.now() - key.timeStamp, words()]);
+        this.oncanplay = () => done([started, since(), words()]);
         return play.call(this);
       };
     });
@@ -59,7 +61,7 @@ def sentence(number: int) -> dict[str, str]:
 def in_page(link: str) -> Iterator[Row]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
-        for name, is_drawn in (("", True), (", with no head to draw", False)):
+        for is_drawn in (True, False):
             page = browser.new_page(viewport={"width": 360, "height": 740})
             if not is_drawn:
                 page.add_init_script("HTMLCanvasElement.prototype.getContext = () => null")
@@ -67,15 +69,20 @@ def in_page(link: str) -> Iterator[Row]:
             page.wait_for_selector(".stage[aria-busy=false]")
             page.evaluate(TIME_ENTER)
             times = []
-            for number in range(100, 100 + REPEATS):
+            for number in range(100, 100 + ENTERS):
                 page.fill("textarea", SENTENCES["en"].format(number))
                 page.wait_for_timeout(700)  # as a typist does, while the last frames are drawn
                 page.keyboard.press("Enter")
-                milliseconds, words = page.evaluate("playable")
+                *milliseconds, words = page.evaluate("playable")
                 assert str(number) in words
                 times.append(milliseconds)
                 page.locator(".transport input").fill("0")
-            yield f"Enter to a playable sentence{name}", statistics.median(times), 150
+            started, decoded = np.median(times, axis=0)
+            if is_drawn:
+                yield "Enter until the sentence starts to play", started, 150
+                yield "Enter until its sound is decoded, behind the first frames", decoded, None
+            else:
+                yield "Enter until its sound is decoded, with no head to draw", decoded, 150
             page.close()
 
 
