@@ -105,6 +105,11 @@ def test_it_outlasts_a_stall_and_an_unplugged_microphone_and_lets_go(page):
     page.wait_for_function("() => tapped.samples.some(piece => piece.length >= 10 * 320)")
     assert page.evaluate("Math.max(...tapped.samples.map(piece => piece.length))") <= 0.2 * RATE
 
+    # A hidden tab is given no frames to draw.
+    page.evaluate("() => { window.shown = requestAnimationFrame; requestAnimationFrame = () => 0 }")
+    wait_for_steps(page, page.evaluate("tapped.samples.flat().length / 320") + 10)
+    page.evaluate("() => { requestAnimationFrame = shown }")
+
     passing = page.get_by_label("Play the sound in step with the lips")
     expect(passing).not_to_be_checked()
     assert not recorded(page, "heard")["played"].any()

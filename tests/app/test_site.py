@@ -1,5 +1,6 @@
 """The static app: its folder, and Chromium with the network off."""
 
+import json
 import shutil
 import threading
 from functools import partial
@@ -7,6 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from mimika.cli import main
@@ -138,8 +140,14 @@ def test_the_site_works_with_the_network_off(page, root, host, accessible):
     page.goto("/our school/")
     expect(page.get_by_text("ready to use offline")).to_be_visible()
     accessible(page)
-    manifest = page.context.new_cdp_session(page).send("Page.getInstallabilityErrors")
-    assert {error["errorId"] for error in manifest["installabilityErrors"]} <= {"in-incognito"}
+    found = page.context.new_cdp_session(page).send("Page.getAppManifest")
+    assert not found["errors"]
+    assert found["manifest"]["startUrl"] == page.url
+    icons = json.loads(found["data"])["icons"]
+    assert {icon["sizes"] for icon in icons} == {"192x192", "512x512"}
+    for icon in icons:
+        with Image.open(root / "our school" / icon["src"]) as image:
+            assert "{}x{}".format(*image.size) == icon["sizes"]
 
     host.is_up = False
     page.context.set_offline(True)
@@ -176,7 +184,7 @@ def test_an_update_comes_whole_and_fetches_only_what_changed(page, root, host, t
     page.goto("/updated/#listen")
     expect(page.get_by_text("could not be saved")).to_be_visible()
     broken.write_bytes(whole)
-    page.get_by_role("button", name="Try again").click()
+    page.get_by_label("Offline use").get_by_role("button", name="Try again").click()
     expect(page.get_by_text("ready to use offline")).to_be_visible()
 
     before = {f"/updated/offline/{name}" for name in names(folder / "offline")}
@@ -189,7 +197,8 @@ def test_an_update_comes_whole_and_fetches_only_what_changed(page, root, host, t
     expect(page.locator("body")).to_have_css("opacity", "1")
     page.get_by_role("button", name="Update").click()
     expect(page.locator("body")).to_have_css("opacity", "0.99")
-    assert set(host.asked) - {"/updated/sw.js"} == after - before
+    asked = {path for path in host.asked if "/data/" not in path}  # this site lacks most data
+    assert asked == {"/updated/sw.js", *after - before}
     assert len(after - before) == 1
     kept = "async () => (await (await caches.open((await caches.keys())[0])).keys()).length"
     assert page.evaluate(kept) == len(after)

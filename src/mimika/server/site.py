@@ -71,7 +71,7 @@ def _add_runtime_licences(licences: Path) -> None:
     with licences.open("ab") as file:
         for name in ("LICENSE", "ThirdPartyNotices.txt"):
             file.write(f"\n\n# onnxruntime: {name}\n\n".encode())
-            file.write(runtime.locate_file(f"onnxruntime/{name}").read_bytes())
+            file.write(Path(str(runtime.locate_file("onnxruntime")), name).read_bytes())
 
 
 def _write_data(folder: Path, languages: Sequence[str]) -> None:

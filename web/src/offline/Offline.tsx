@@ -30,7 +30,7 @@ export function Offline({ children }: { children: ComponentChildren }) {
         {state === "saving" && progress && (
           <>
             <progress aria-label={words.saving} value={progress.kept} max={progress.total} />
-            <span>{megabytes.format(Math.ceil(progress.total / 1e6))}</span>
+            <span>{megabytes.format(Math.round(progress.total / 1e6))}</span>
           </>
         )}
         {(state === "failed" || state === "update") && (
