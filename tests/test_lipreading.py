@@ -5,9 +5,9 @@ from functools import cache, partial
 from importlib import import_module
 
 import pytest
-from conftest import SHARED
 
 import mimika
+from tests.conftest import SHARED
 
 pytestmark = pytest.mark.shared
 

@@ -23,6 +23,11 @@ def workers(parent=None):
     return found
 
 
+def never(*_):
+    """Work that outlasts any test."""
+    time.sleep(10 * PATIENCE)
+
+
 def until(condition):
     deadline = time.monotonic() + PATIENCE
     while not (result := condition()):

@@ -1,6 +1,7 @@
 """Texts and recordings over HTTP."""
 
 import asyncio
+import os
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -19,7 +20,7 @@ from mimika.server import app, sources, speaking
 from mimika.server.clips import sound_url
 from mimika.server.work import Queue
 from mimika.speech.timeline import Sound
-from tests.app.asking import refusal, samples_of, until, wav_of, workers
+from tests.app.asking import never, refusal, samples_of, until, wav_of, workers
 
 ROOT = Path(__file__).parents[2]
 GREETINGS = {
@@ -139,7 +140,8 @@ def test_a_recording_past_the_limit_is_refused(monkeypatch):
 
 
 def test_a_client_that_leaves_takes_its_work_along(server, scratch, monkeypatch):
-    monkeypatch.setattr(speaking, "_synced", _never)
+    monkeypatch.setattr(speaking, "_synced", never)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)  # where the child finds `never`
 
     async def ask_and_leave():
         async with httpx.AsyncClient(base_url=server, trust_env=False) as http:
@@ -150,10 +152,6 @@ def test_a_client_that_leaves_takes_its_work_along(server, scratch, monkeypatch)
 
     asyncio.run(ask_and_leave())
     until(lambda: not workers() and not list(scratch.iterdir()))
-
-
-def _never(*_):
-    threading.Event().wait()
 
 
 def test_a_full_queue_refuses_at_once_and_recovers():

@@ -50,7 +50,7 @@ def main() -> None:
             },
             flush=True,
         )
-        others = augment.backgrounds(data, tapes, rng)
+        others = augment.backgrounds(data, tapes["librispeech"], rng)
         train.train(weights, tapes, others, train.Plan(args.minutes * 60, args.rates, args.workers))
     elif args.command == "export":
         export.export(train.load(weights))

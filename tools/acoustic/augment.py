@@ -34,19 +34,18 @@ SPEEDS = (27, 28, 30, 30, 32, 32, 32, 33, 35, 36, 39)
 TRACTS = [mel_filters(stretch) for stretch in np.linspace(0.93, 1.07, 9)]
 # What is added to speech: how often, and how far below it in decibels.
 BACKGROUNDS = {
-    "babble": (0.40, 3, 20),
+    "babble": (0.28, 6, 22),
     "music": (0.10, 5, 25),
     "noise": (0.10, 3, 25),
     "hiss": (0.22, 8, 45),
     "hum": (0.03, 5, 30),
     "breath": (0.03, 18, 35),
 }
-BABBLERS = ("librispeech", "common-voice")
 WITHOUT_SPEECH = ("music",) * 12 + ("noise", "noise", "hiss", "hum", "tune", "tune", "breath")
 ROOM, TELEPHONE, DULL, CLIPPED, DROPOUT = 0.25, 0.18, 0.1, 0.08, 0.1
 
 
-def backgrounds(data: Path, tapes: dict[str, Tape], rng: Generator) -> dict[str, np.ndarray]:
+def backgrounds(data: Path, speech: Tape, rng: Generator) -> dict[str, np.ndarray]:
     """A long stretch of each kind of sound that is not the speaker's voice."""
 
     def joined(pieces: list[np.ndarray]) -> np.ndarray:
@@ -57,14 +56,13 @@ def backgrounds(data: Path, tapes: dict[str, Tape], rng: Generator) -> dict[str,
         return joined([decode(f) for f in files if f.suffix in (".wav", ".ogg", ".flac")])
 
     def babble() -> np.ndarray:
-        voices = (tapes[name].samples for name in rng.choice(BABBLERS, rng.integers(3, 12)))
-        return sum(joined([cut(voice, 4 * LENGTH, rng)]) for voice in voices)
+        return sum(cut(speech.samples, 4 * LENGTH, rng) for _ in range(rng.integers(3, 12)))
 
     made = (sounds.hiss, sounds.hum, sounds.breath, sounds.tune)
     return {
         "music": recorded("music"),
         "noise": recorded("noise"),
-        "babble": joined([babble() for _ in range(600)]),
+        "babble": joined([babble() for _ in range(300)]),
     } | {make.__name__: joined([make(rng, 2 * LENGTH) for _ in range(200)]) for make in made}
 
 
