@@ -2,7 +2,7 @@
 
     python benchmarks/lessons.py
 
-Prints the tables of docs/sounds.md, and exits with 1 if a target is missed.
+Prints the figures of docs/app.md, and exits with 1 if a target is missed.
 """
 
 import gzip
