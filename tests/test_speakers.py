@@ -82,6 +82,7 @@ def test_a_stream_does_not_depend_on_its_cuts_or_on_the_stream_before(trained, u
     assert played(np.split(samples, [0, 7, 3000, 3320, 9000])) == pytest.approx(
         played([samples]), abs=0.01
     )
+    assert live.push(samples).channels == live.channels
 
 
 def test_too_little_video_or_another_voice_is_refused():

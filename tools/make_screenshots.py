@@ -11,7 +11,7 @@ import sys
 from itertools import product
 from pathlib import Path
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, expect, sync_playwright
 
 PICTURE = Path(__file__).parents[1] / "docs" / "pictures" / "app.jpg"
 PAGES = ("speak", "sounds", "practise", "listen", "edit")
@@ -20,15 +20,14 @@ SCREENS = ((360, 740), (1280, 800))
 
 def settle(page: Page) -> None:
     page.wait_for_load_state("networkidle")
-    page.wait_for_function("!document.querySelector('[aria-busy=true]')")
+    expect(page.locator("[aria-busy=true]")).to_have_count(0, timeout=60_000)
     page.wait_for_timeout(2000)  # a frame takes this long with no GPU
 
 
 def speaking(page: Page) -> None:
     page.goto("/")
     settle(page)
-    page.get_by_role("radio", name="Both").check()
-    page.locator(".timeline div button", has_text="ɑ").first.click()
+    page.locator(".timeline div button", has_text="a").first.click()
     settle(page)
     page.screenshot(path=PICTURE, quality=85)
 

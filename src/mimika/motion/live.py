@@ -27,7 +27,7 @@ class Live:
 
     def __init__(self) -> None:
         self._graph = load_graph("live")
-        self.channels = tuple(self._graph.facts["channels"].split())
+        self.channels = self._outputs = tuple(self._graph.facts["channels"].split())
         self._lag = int(self._graph.facts["lag"])
         self._start()
 
@@ -38,14 +38,14 @@ class Live:
         """
         waiting = np.concatenate([self._waiting, audible(samples)])
         whole = len(waiting) - len(waiting) % STEP
-        rows: list[Floats] = [np.empty((0, len(self.channels)), np.float32)]
+        rows: list[Floats] = [np.empty((0, len(self._outputs)), np.float32)]
         for start in range(0, whole, _MOST_AT_ONCE):
             piece = waiting[start : min(start + _MOST_AT_ONCE, whole)]
             frames, self._state = self._graph.run(samples=piece, state=self._state)
             rows.append(frames[self._early :])
             self._early = max(self._early - len(frames), 0)
         self._waiting = waiting[whole:].copy()
-        return Motion(self.fps, self.channels, np.concatenate(rows))
+        return Motion(self.fps, self._outputs, np.concatenate(rows))
 
     def flush(self) -> Motion:
         """End the stream, and return the frames that were still owed. A new one may follow."""

@@ -33,6 +33,7 @@ class Live(live.Live):
             from mimika.vision.speaker import read_speaker
 
             self._speaker = read_speaker(Path(speaker))
+            self.channels = self.push([]).channels  # a person's mouth has more
 
     def push(self, samples: ArrayLike) -> Motion:
         """Take any number of mono samples, and return the frames that are now settled.
