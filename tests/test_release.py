@@ -104,13 +104,21 @@ def in_an_import(_):
         raise ImportError("initialisation failed") from None
 
 
+def in_an_import_that_prints(_):
+    try:
+        press_ctrl_c()
+    except KeyboardInterrupt:
+        sys.excepthook(*sys.exc_info())  # as numpy's `import_array` does
+        raise ImportError("failed to import") from None
+
+
 def in_a_finaliser(_):
     weakref.finalize(set(), press_ctrl_c)
     for _ in range(1000):
         time.sleep(0.01)
 
 
-@pytest.mark.parametrize("strike", [in_an_import, in_a_finaliser])
+@pytest.mark.parametrize("strike", [in_an_import, in_an_import_that_prints, in_a_finaliser])
 def test_ctrl_c_is_not_lost_or_disguised(strike, monkeypatch, capfd):
     monkeypatch.setattr(cli, "_run", strike)
     assert main([]) == 130

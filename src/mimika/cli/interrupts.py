@@ -15,13 +15,14 @@ _SOON = 0.01  # seconds
 def interruptible() -> Iterator[None]:
     """Raise `KeyboardInterrupt` at Ctrl-C, and at a polite kill, which then clears up as well.
 
-    A library that is loading may turn it into another error, and Python drops one that strikes
-    in a finaliser or in a callback from C.
+    A library that is loading may print it, or turn it into another error, and Python drops one that
+    strikes in a finaliser or in a callback from C.
     """
     heard, usual_hook = [], sys.unraisablehook
 
     def interrupt(number: int, _: object) -> None:
         heard.append(number)
+        sys.excepthook = lambda *_: None  # through which C code prints an error
         raise KeyboardInterrupt
 
     def try_again(dropped: "sys.UnraisableHookArgs") -> None:
@@ -36,6 +37,7 @@ def interruptible() -> Iterator[None]:
         for number in (signal.SIGINT, signal.SIGTERM):
             if signal.getsignal(number) != signal.SIG_IGN:
                 stack.callback(signal.signal, number, signal.signal(number, interrupt))
+        stack.callback(setattr, sys, "excepthook", sys.excepthook)
         sys.unraisablehook = try_again
         stack.callback(setattr, sys, "unraisablehook", usual_hook)
         try:
