@@ -101,7 +101,8 @@ def _lacks(document: Document, rig: Rig, moving: set[str]) -> str:
     if not names:
         return f"{line} It has none at all, so {points}"
     own = ", ".join(map(repr, names[:LISTED])) + ", ..." * (len(names) > LISTED)
-    return f"{line} Map its own ({own}) to them in {names_file(document.path).name}, or {points}"
+    where = f"{names_file(document.path).name}, with rows such as 'viseme_aa,ITS TARGET'"
+    return f"{line} Map them to its own ({own}) in {where}, or {points}"
 
 
 def animate(head: Avatar, motion: Motion) -> Writer:
