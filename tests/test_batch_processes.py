@@ -143,7 +143,7 @@ def test_a_cluster_makes_the_same_files_and_outlives_a_worker(truth, tmp_path, m
 
     loopback = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
     with (
-        distributed.LocalCluster(0, scheduler_port=0, **loopback) as scheduler,
+        distributed.LocalCluster(n_workers=0, scheduler_port=0, **loopback) as scheduler,
         ExitStack() as stack,
     ):
         address = scheduler.scheduler_address
