@@ -100,7 +100,7 @@ def saved(page, tmp_path, kind=".mimika"):
 
 
 def reload(page):
-    expect(page.get_by_text("Kept in this browser")).to_be_visible()
+    expect(page.get_by_text("Kept in this browser", exact=True)).to_be_visible()
     page.reload()
     expect(page.locator(".edit:not(.empty)")).to_have_attribute("aria-busy", "false")
 
