@@ -8,17 +8,16 @@ extras `dev` and `video`. Linux and macOS only.
 
 import argparse
 import random
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import chdir, contextmanager
+from collections.abc import Callable
+from contextlib import chdir
 from pathlib import Path
 from typing import NamedTuple
 
 import httpx
-from run import PASSAGE, run
+from run import PASSAGE, run, served
 
 import mimika
 
@@ -103,18 +102,6 @@ def write_inputs(folder: Path, count: int, chance: random.Random) -> None:
     run(f"say -f in.txt --size 640x480 --fps 25 {outputs}".split(), folder)
 
 
-@contextmanager
-def server() -> Iterator[httpx.Client]:
-    command = [sys.executable, "-m", "mimika", "serve", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            link = process.stdout.readline().split()[-1]
-            with httpx.Client(base_url=link, timeout=120, trust_env=False) as http:
-                yield http
-        finally:
-            process.terminate()
-
-
 def seconds(work: Callable[..., object] | None, folders: list[Path], *given: object) -> list[float]:
     """In each folder, after a first call that loads what the work needs."""
     times = []
@@ -141,7 +128,7 @@ def main() -> int:
         # Commands go first, while this process is small: a child starts with its parent's peak.
         commands = [[run(each.command.split(), at) for at in folders] for each in features]
         print("| `mimika` | command | growth | memory | Python | HTTP |\n" + "| --- " * 6 + "|")
-        with server() as http:
+        with served() as link, httpx.Client(base_url=link, timeout=120, trust_env=False) as http:
             for feature, ((usual, _), (tenfold, peak)) in zip(features, commands, strict=True):
                 ways = seconds(feature.python, folders), seconds(feature.http, folders, http)
                 own, *others = (", ".join(f"{s:.2f}" for s in w) for w in ((usual, tenfold), *ways))

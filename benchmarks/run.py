@@ -16,6 +16,7 @@ import tempfile
 import time
 import wave
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -56,6 +57,17 @@ def run(arguments: list[str], folder: Path) -> tuple[float, float]:
     if status:
         sys.exit(f"failed: {' '.join(command)}")
     return time.perf_counter() - start, usage.ru_maxrss * MEGABYTES_A_UNIT
+
+
+@contextmanager
+def served() -> Iterator[str]:
+    """The link of a `mimika serve`, which stops when the block ends."""
+    command = [sys.executable, "-m", "mimika", "serve", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process.stdout.readline().split()[-1]
+        finally:
+            process.terminate()
 
 
 def write_text(text: str, path: Path) -> float:

@@ -13,7 +13,6 @@ import os
 import platform
 import shutil
 import statistics
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
@@ -21,6 +20,7 @@ from collections.abc import Iterator
 import httpx
 import numpy as np
 from playwright.sync_api import sync_playwright
+from run import served
 
 SENTENCES = {
     "en": "My brother bought {} blue balloons at the market.",
@@ -142,15 +142,11 @@ def main() -> int:
     parser.add_argument("--no-page", action="store_true", help="leave out Chromium")
     args = parser.parse_args()
 
-    start, command = time.perf_counter(), [sys.executable, "-m", "mimika", "serve", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            link = server.stdout.readline().split()[-1]
-            rows: list[Row] = [("starting", 1000 * (time.perf_counter() - start), None)]
-            rows += asyncio.run(over_http(link))
-            rows += [] if args.no_page else in_page(link)
-        finally:
-            server.terminate()
+    start = time.perf_counter()
+    with served() as link:
+        rows: list[Row] = [("starting", 1000 * (time.perf_counter() - start), None)]
+        rows += asyncio.run(over_http(link))
+        rows += [] if args.no_page else in_page(link)
 
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     print("| case | measured | target |\n| --- | --- | --- |")
