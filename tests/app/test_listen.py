@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 from hearing import RATE, chatter
-from numpy.lib.stride_tricks import sliding_window_view
 from playwright.sync_api import expect
 from scipy import signal
 from scipy.io import wavfile
@@ -53,8 +52,9 @@ def wait_for_steps(page, count):
 
 
 def recorded(page, side):
-    """A third of a second from both ends of the page, in which one side is not silent."""
-    loud = "side => tapped.sound?.[side].slice(-500).some(x => x > 0.01) && tapped.sound"
+    """A third of a second from both ends of the page, in which one side never falls silent."""
+    loud = """side => [0, -500].every(from => tapped.sound?.[side].slice(from).slice(0, 500)
+        .some(x => x > 0.01)) && tapped.sound"""
     sound = page.wait_for_function(loud, arg=side, polling=100).json_value()
     return {name: np.array(value) for name, value in sound.items()}
 
@@ -115,9 +115,10 @@ def test_it_outlasts_a_stall_and_an_unplugged_microphone_and_lets_go(page):
     assert not recorded(page, "heard")["played"].any()
     passing.check()
     sound = recorded(page, "played")
-    last = sound["played"][-500:]
-    errors = np.abs(sliding_window_view(sound["heard"], len(last)) - last).max(axis=1)
-    lag = errors[::-1].argmin()
+    # A held vowel repeats itself, so what is matched is longer than any of them.
+    heard, last = sound["heard"], sound["played"][-round(0.22 * sound["rate"]) :]
+    energy = signal.correlate(heard**2, np.ones(len(last)), "valid")
+    lag = (energy - 2 * signal.correlate(heard, last, "valid"))[::-1].argmin()
     assert 0.08 < lag / sound["rate"] + LOUDSPEAKER < 0.13
 
     with worker.expect_event("close"):
