@@ -59,7 +59,7 @@ class Animation:
     def motion(self) -> Motion:
         """Every channel as it is played, with all the layers combined."""
         gestures = [*self.gestures, *gestures_of(self.spans)]
-        gestures = with_mood(gestures, self.emotion, len(self.base) / self.base.fps)
+        gestures = with_mood(gestures, self.emotion, self.base.duration)
         motion = with_poses(add_gestures(self.base, gestures), self.poses, plain=without_faps)
         motion = posed(motion, self.settings)
         # A script's motion keeps its keys, to be written again.

@@ -97,7 +97,7 @@ def _check(original: Animation, draft: Draft) -> None:
         raise MimikaError(f"this Mimika reads drafts of version {VERSION} only")
     if draft.head not in HEADS:
         raise MimikaError(f"unknown head {draft.head[:40]!r}: choose from {', '.join(HEADS)}")
-    seconds = max(original.speech.duration, len(original.base) / original.base.fps)
+    seconds = max(original.speech.duration, original.base.duration)
     if seconds > MAX_SECONDS or len(original.base) > _MAX_FRAMES:
         raise MimikaError(
             f"the editor takes {MAX_SECONDS} seconds and {_MAX_FRAMES:,} frames at most"

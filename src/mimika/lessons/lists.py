@@ -12,6 +12,7 @@ from mimika.formats import table
 from mimika.formats.reading import NOTE
 from mimika.formats.text import decode
 from mimika.lessons.content import Entry
+from mimika.speech.marks import on_line
 
 MAX_BYTES = 200_000
 MAX_ITEMS = 500
@@ -65,10 +66,8 @@ def _entries(text: str) -> Iterator[Entry]:
         if index == 0 and (_is_header(row) or _heads_the_items(row)):
             header = _columns(row)
             continue
-        try:
+        with on_line(line):
             yield _entry(table.named(header, row), line)
-        except MimikaError as error:
-            raise MimikaError(f"line {line}: {error}") from None
 
 
 def _lines(text: str) -> dict[int, str]:

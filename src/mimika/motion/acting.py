@@ -11,7 +11,7 @@ import numpy as np
 from mimika.errors import MimikaError
 from mimika.motion.emotions import Emotion, parse_emotion
 from mimika.motion.gestures import Face, Gesture, both_sides
-from mimika.motion.markers import BROWS_UP, MARKERS, marker
+from mimika.motion.markers import BROWS_UP, MARKERS
 from mimika.motion.muscles import MUSCLES, STRONGEST
 from mimika.speech.elements import choose
 from mimika.speech.marks import Mark, Marked, Places, on_line
@@ -167,12 +167,12 @@ def _span(mark: Mark, start: float, end: float) -> Span | None:
 def _acts(span: Span) -> list[_Act]:
     match span.element:
         case "emotion":
-            return [("feeling", _scaled(parse_emotion(span.name).over(0, 0), span.strength))]
+            return [("feeling", parse_emotion(span.name).over(0, 0).scaled(span.strength))]
         case "marker":
             name = choose("marker", span.name, [*MARKERS, *_SHORT_NAMES, "none"])
             if name == "none":
                 return []
-            whole = marker(_SHORT_NAMES.get(name, name), 0, 0, span.strength)
+            whole = MARKERS[_SHORT_NAMES.get(name, name)].scaled(span.strength)
             if not whole.swing:
                 return [("brows", whole)]
             # In "Isn't it?", the brows ask while the head shakes.
@@ -184,20 +184,15 @@ def _acts(span: Span) -> list[_Act]:
             return [(each, Gesture({each: MUSCLES[each] * span.strength}, 0, 0)) for each in pulled]
         case "gaze":
             face = DIRECTIONS[choose("direction", span.name, DIRECTIONS)]
-            return [("eyes", _scaled(replace(_GAZE, face=face), span.strength))]
+            return [("eyes", replace(_GAZE, face=face).scaled(span.strength))]
         case "blink":
-            return [("lids", _scaled(_BLINK, span.strength))]
+            return [("lids", _BLINK.scaled(span.strength))]
         case "nod":
-            return [("head", _scaled(_ONE_NOD if span.name == _ONCE else _NODDING, span.strength))]
+            return [("head", (_ONE_NOD if span.name == _ONCE else _NODDING).scaled(span.strength))]
         case "emphasis":
             level = max(span.strength, 0)
-            return [("beat", _scaled(_BEAT, level)), (_SPARE_BROWS, _scaled(_FLASH, level))]
+            return [("beat", _BEAT.scaled(level)), (_SPARE_BROWS, _FLASH.scaled(level))]
     return []
-
-
-def _scaled(gesture: Gesture, strength: float) -> Gesture:
-    face, swing = ({c: v * strength for c, v in f.items()} for f in (gesture.face, gesture.swing))
-    return replace(gesture, face=face, swing=swing)
 
 
 def _uppermost(gestures: list[Gesture]) -> Iterator[Gesture]:

@@ -26,6 +26,16 @@ class Motion:
             return self.values[:, self.channels.index(channel)]
         return np.zeros(len(self), np.float32)
 
+    @property
+    def duration(self) -> float:
+        """Seconds, to the end of the last frame."""
+        return len(self) / self.fps
+
+    @property
+    def times(self) -> Floats:
+        """The (frames,) seconds that the frames show."""
+        return np.arange(len(self)) / self.fps
+
     def plus(self, curves: Mapping[str, Floats | float]) -> "Motion":
         """The motion with a number, or a value for each frame, added to some channels."""
         channels = tuple(dict.fromkeys((*self.channels, *curves)))

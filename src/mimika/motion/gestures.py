@@ -1,7 +1,7 @@
 """What the face does besides speaking, and for how long."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 Face = Mapping[str, float]
@@ -22,6 +22,10 @@ class Gesture:
     swing: Face = field(default_factory=dict)
     """Channels that go to and fro by these amounts while it lasts, as in a nod or a shake."""
     swings_a_second: float = 2.5
+
+    def scaled(self, strength: float) -> "Gesture":
+        face, swing = ({c: v * strength for c, v in f.items()} for f in (self.face, self.swing))
+        return replace(self, face=face, swing=swing)
 
 
 def both_sides(**values: float) -> dict[str, float]:

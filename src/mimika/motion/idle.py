@@ -23,7 +23,7 @@ def enliven(motion: Motion, speech: Speech, *, seed: int = 0) -> Motion:
 
     The mouth is untouched, and the first frame looks straight ahead with open eyes.
     """
-    times = np.arange(len(motion)) / motion.fps
+    times = motion.times
     blinks, glances, drifts, nods = np.random.default_rng(abs(seed)).spawn(4)
     added = _blink(times, blinks) | _glance(times, glances) | _drift(times, drifts)
     added["head_pitch"] += _nod(times, speech, nods)

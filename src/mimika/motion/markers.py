@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from mimika.errors import MimikaError, nearest
 from mimika.motion.gestures import Gesture, both_sides
 
 BROWS_UP = both_sides(
@@ -44,10 +43,6 @@ MARKERS = {
 }
 
 
-def marker(name: str, start: float, end: float, strength: float = 1.0) -> Gesture:
+def marker(name: str, start: float, end: float) -> Gesture:
     """One of `MARKERS`, held over the words between two times, in seconds."""
-    if name not in MARKERS:
-        raise MimikaError(f"unknown marker {name!r}: did you mean {nearest(name, MARKERS)}?")
-    model = MARKERS[name]
-    face, swing = ({c: v * strength for c, v in part.items()} for part in (model.face, model.swing))
-    return replace(model, face=face, swing=swing, start=start, end=end)
+    return replace(MARKERS[name], start=start, end=end)

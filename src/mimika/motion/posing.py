@@ -49,7 +49,7 @@ def posed(motion: Motion, curves: Mapping[str, Curve]) -> Motion:
     """The motion with these curves in place of its own."""
     if not curves:
         return motion
-    times = np.arange(len(motion)) / motion.fps
+    times = motion.times
     result = motion.plus(dict.fromkeys(curves, 0.0))
     for channel, (values, keys) in curves.items():
         spread = np.linspace(0, times.max(initial=0), len(values))

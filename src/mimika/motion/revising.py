@@ -49,7 +49,7 @@ def revise(
         (speech.phones[i], new) for i, new in zip(origins, phones, strict=True) if i is not None
     ]
     edges = [edge for old, new in pairs for edge in ((old.start, new.start), (old.end, new.end))]
-    end = max(speech.duration, len(motion) / motion.fps)
+    end = max(speech.duration, motion.duration)
     then, now = np.maximum.accumulate([(0, 0), *edges, (end, end)]).T
 
     def moved(start: float, end: float) -> _Stretch:
@@ -66,7 +66,7 @@ def revise(
         words.append(replace(word, start=round(start, 9), end=round(stop, 9)))
     revised = replace(speech, phones=tuple(phones), words=tuple(words))
 
-    times = np.arange(len(motion)) / motion.fps
+    times = motion.times
     near = smoothstep(REACH[1], REACH[0], _distance(times, afresh + shifted))
     # A contact may lie half a frame outside its sound.
     kept = smoothstep(0, _JOIN, _distance(times, afresh) - 0.5 / motion.fps)

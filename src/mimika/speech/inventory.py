@@ -36,6 +36,11 @@ _OWN = {
 _PLACES = get_args(Place)
 
 
+def _names(voice: str) -> dict[str, str]:
+    """espeak's name for each phone that a voice has."""
+    return _COMMON | _OWN.get(voice.partition("-")[0], {})
+
+
 def _distance(a: Features, b: Features) -> float:
     """How unlike two sounds are to the ear, roughly: 1 is a change of manner."""
     if a.is_vowel and b.is_vowel:
@@ -50,8 +55,7 @@ def _distance(a: Features, b: Features) -> float:
 
 @cache
 def _nearest(sound: Features, voice: str) -> tuple[float, str]:
-    table = _COMMON | _OWN.get(voice.partition("-")[0], {})
-    steady = [(ipa, name) for ipa, name in table.items() if len(features(ipa)) == 1]
+    steady = [(ipa, name) for ipa, name in _names(voice).items() if len(features(ipa)) == 1]
     distance, _, name = min(
         (_distance(sound, features(ipa)[0]), index, name)
         for index, (ipa, name) in enumerate(steady)
@@ -62,9 +66,8 @@ def _nearest(sound: Features, voice: str) -> tuple[float, str]:
 @cache
 def name_of(ipa: str, voice: str) -> str:
     """espeak's name for a phone, or for the nearest that `voice` has: "S" for "ʃ"."""
-    table = _COMMON | _OWN.get(voice.partition("-")[0], {})
-    if ipa in table:
-        return table[ipa]
+    if own := _names(voice).get(ipa):
+        return own
     names = []
     for sound in features(ipa):
         name = _nearest(sound, voice)[1]

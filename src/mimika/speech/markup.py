@@ -164,9 +164,8 @@ class _Reader:
 def _reading(mark: Mark, text: str) -> Mark:
     """A mark that gives a pronunciation, less the spaces and the punctuation that end a phrase."""
     written = text[mark.start : mark.end]
-    stops = " \n,;:?!，。；：？！" + "." * (
-        mark.element == "phoneme"
-    )  # an abbreviation has its dot
+    dot = "." if mark.element == "phoneme" else ""  # an abbreviation keeps its own
+    stops = f" \n,;:?!，。；：？！{dot}"
     start, end = mark.end - len(written.lstrip()), mark.start + len(written.rstrip(stops))
     if start >= end:
         raise MimikaError(f"<{mark.element}> has no word inside it")
