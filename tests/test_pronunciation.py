@@ -41,7 +41,7 @@ WORDS = {
         вокзал: ʋ ɔ ɡ z ˈa l;  дуб: d ˈu b;  легко: l ˈɛ x k ɔ;  бджола: b dʒ ɔ l ˈa;
         підземний: p i d z ˈɛ m n ɪ j;  мільярд: m i lʲ j ˈa r d;  Київ: k ˈɪ j i w;
         щастя: ʃ tʃ ˈa sʲ tʲ a;  за́мок: z ˈa m ɔ k;  замо́к: z a m ˈɔ k;  ДТП: d ˈɛ t ˈɛ p ˈɛ;
-        шістнадцять: ʃ i s n ˈa tsʲː a tʲ;  кoт: k ˈɔ t
+        шістнадцять: ʃ i s n ˈa tsʲː a tʲ;  кoт: k ˈɔ t;  зáмок: z ˈa m ɔ k
     """,
     "zh": """
         是: ʂ ˈɨ;  怕: pʰ ˈa;  波: p w ˈo;  哥: k ˈɤ;  绿: l ˈy;  去: tɕʰ ˈy;  月: ɥ ˈɛ;
@@ -144,6 +144,13 @@ FIGURES = {
         "St. Paul": "Saint Paul",
         "and/or": "and or",
         "3-4": "three to four",
+        "5-10 km": "five to ten kilometers",
+        "$5-$8": "five dollars to eight dollars",
+        "9:15-10:30": "nine fifteen to ten thirty",
+        "-5°C": "minus five degrees Celsius",
+        "-$5": "minus five dollars",
+        "$1.5M": "one point five million dollars",
+        "£2bn": "two billion pounds",
     },
     "en-GB": {"1/2/2024": "the first of February twenty twenty four"},
     "pt-BR": {
@@ -154,6 +161,7 @@ FIGURES = {
         "2 casas": "duas casas",
         "2 dias": "dois dias",
         "2ª": "segunda",
+        "-5°C": "menos cinco graus Celsius",
         "Sra. Silva": "senhora Silva",
     },
     "hu": {
@@ -161,6 +169,7 @@ FIGURES = {
         "2000-03-01": "kétezer március elseje",
         "május 1-jén": "május elsején",
         "2 alma": "két alma",
+        "-2 fok": "mínusz két fok",
         "12 000 Ft-ot": "tizenkétezer forintot",
         "8:30-kor": "nyolc óra harminckor",
         "XX. század": "huszadik század",

@@ -16,6 +16,8 @@ _MONEY = {
     "€": ("euro", "euros", "cent", "cents"),
     "¥": ("yen", "yen", "sen", "sen"),
 }
+_SCALES = {"k": "thousand", "m": "million", "b": "billion", "bn": "billion"}
+_SCALE = rf"(?P<scale>(?i: (?:thousand|[mb]illion|trillion)|{f.any_of(_SCALES)}))\b"
 _UNITS = {
     "km/h": "kilometer# per hour", "mph": "mile# per hour", "km": "kilometer#", "cm": "centimeter#",
     "mm": "millimeter#", "kg": "kilogram#", "mg": "milligram#", "ml": "milliliter#", "lb": "pound#",
@@ -43,31 +45,25 @@ def _date(year: int, month: int, day: int, *, british: bool) -> str:
 
 
 def _time(match: f.Match) -> str:
-    hour, minute, half = (
-        int(match["hour"]),
-        int(match["minute"] or 0),
-        match.groupdict().get("half"),
-    )
+    hour, minute = int(match["hour"]), int(match["minute"] or 0)
+    half = match.groupdict().get("half")
     sharp = "" if half else "o'clock" if 0 < hour <= 12 else "hundred"
     minutes = sharp if minute == 0 else f"oh {minute}" if minute < 10 else minute
     return f"{hour} {minutes} " + ({"a": "eh em", "p": "pee em"}[half.lower()] if half else "")
-
-
-def _number(match: f.Match) -> str:
-    return f"{f.whole(match)}.{match['part']}" if match["part"] else str(f.whole(match))
 
 
 def _money(match: f.Match) -> str:
     unit, units, cent, cents = _MONEY[match["sign"]]
     large, small, scale = f.whole(match), f.cents(match), match.groupdict().get("scale")
     if scale or small is None:
-        return f"{_number(match)} {scale or ''} {units}"
+        word = (scale or "").lower()
+        return f"{f.number(match, '.')} {_SCALES.get(word, word)} {units}"
     parts = [f"{large} {unit if large == 1 else units}"] if large or not small else []
     return " and ".join(parts + [f"{small} {cent if small == 1 else cents}"] * bool(small))
 
 
 def _measure(match: f.Match) -> str:
-    number = _number(match)
+    number = f.number(match, ".")
     return f"{number} {_UNITS[match['unit']].replace('#', '' if number == '1' else 's')}"
 
 
@@ -81,11 +77,14 @@ def _expansions(*, british: bool) -> list[Expansion]:
     month_first = rf"{f.START}{f.MONTH}[-/]{f.DAY}[-/]{f.YEAR}{f.END}"
     orders = (f.DAY_FIRST_DATE, month_first) if british else (month_first, f.DAY_FIRST_DATE)
     half = r" ?(?P<half>(?i:[ap]))(?i:m\b|\.m(?:\.(?!\s+[A-Z])|\b))"
+    sum_time_or_measure = (
+        rf"[$£€¥]\d|\d\d?:\d\d|\d[\d.,]{{0,20}} ?(?:{f.any_of(_UNITS)}|(?i:[ap]\.?m))(?!\w)"
+    )
     return [
         *f.dates(partial(_date, british=british), f.ISO_DATE, *orders),
         (rf"{f.START}{f.HOUR}(?:[:.](?P<minute>[0-5]\d))?{half}", _time),
         (f.TIME, _time),
-        (rf"(?P<sign>[$£€¥]) ?{_AMOUNT}(?: (?P<scale>thousand|[mb]illion|trillion)\b)?", _money),
+        (rf"(?P<sign>[$£€¥]) ?{_AMOUNT}(?:{_SCALE})?", _money),
         (rf"{f.START}{_AMOUNT} ?(?P<sign>[$£€¥])", _money),
         (rf"{f.START}{_AMOUNT} ?(?P<unit>{f.any_of(_UNITS)})(?!\w)", _measure),
         *(
@@ -102,6 +101,8 @@ def _expansions(*, british: bool) -> list[Expansion]:
         (rf"{f.START}({f.any_of(_FRACTIONS)}){f.END}", lambda m: _FRACTIONS[m[1]]),
         (r"(?<![\w.,-])(\d{1,3})[-–](\d{1,3})(?![\w-])", r"\1 to \2"),
         (r"(?<=\d{4})[-–](?=\d{4}\b(?!-))", "to"),
+        (rf"(?<=\d)[-–](?={sum_time_or_measure})", "to"),
+        (f.MINUS, "minus"),
         (r"(?:#|\bNo\. ?)(?=\d)", "number"),
         (r"(?<!\S)<(?= ?\d)|(?<= )<(?= )", "less than"),
         (r"(?<!\S)>(?= ?\d)|(?<= )>(?= )", "greater than"),

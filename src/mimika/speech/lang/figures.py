@@ -22,7 +22,8 @@ ISO_DATE = rf"{START}{YEAR}[-/.]{MONTH}[-/.]{DAY}{END}"
 DAY_FIRST_DATE = rf"{START}{DAY}[-/.]{MONTH}[-/.]{YEAR}{END}"
 HOUR = r"(?P<hour>2[0-4]|[01]?\d)"
 TIME = rf"{START}{HOUR}:(?P<minute>[0-5]\d)(?::00)?{END}"
-MINUS = r"(?<![^\s(])[-−](?=\d)"
+MINUS = r"(?<![^\s(])[-−](?=(?:R?[$£€¥₴] ?)?\d)"
+"""espeak reads this sign only before figures, so it is lost once they are words."""
 _LONGEST_NUMBER = 15  # digits; a longer run is a code
 
 
@@ -35,6 +36,11 @@ def amount(groups: str, point: str) -> str:
 def whole(match: Match) -> int:
     """The whole part of an `amount`."""
     return int(re.sub(r"\D", "", match["whole"]))
+
+
+def number(match: Match, point: str) -> str:
+    """An `amount` in figures for espeak, with nothing between its thousands."""
+    return f"{whole(match)}{point}{match['part']}" if match["part"] else str(whole(match))
 
 
 def cents(match: Match) -> int | None:

@@ -53,7 +53,7 @@ def _time(match: f.Match) -> str:
 
 
 def _measure(match: f.Match) -> str:
-    number = f"{f.whole(match)},{match['part']}" if match["part"] else _count(f.whole(match))
+    number = f.number(match, ",") if match["part"] else _count(f.whole(match))
     return f"{number} {_UNITS[match['unit']]}{match.groupdict().get('suffix') or ''}"
 
 
@@ -83,6 +83,7 @@ _EXPANSIONS: list[Expansion] = [
         rf"{f.START}([1-9]\d{{0,5}}2|2)(?= (?!(?:és|meg|vagy|az?|is|plusz|mínusz)\b){_LOWER})",
         lambda m: _count(int(m[1])),
     ),
+    (f.MINUS, "mínusz"),
     (r"\bkm/h\b", "kilométer per óra"),
     (r"\bés/vagy\b", "és vagy"),
     f.titles({"dr": "doktor", "ifj": "ifjabb", "özv": "özvegy", "prof": "professzor",

@@ -44,24 +44,20 @@ def _time(match: f.Match) -> str:
     return f"{_feminine(hour)} " + (f"e {minute}" if minute else "horas" if hour > 1 else "hora")
 
 
-def _number(match: f.Match) -> str:
-    return f"{f.whole(match)},{match['part']}" if match["part"] else str(f.whole(match))
-
-
 def _money(match: f.Match) -> str:
     unit, units = _MONEY[match["sign"]]
     large, small, scale = f.whole(match), f.cents(match), match.groupdict().get("scale")
     if scale or small is None:
-        return (
-            f"{_number(match)} {scale or ''} {'de' if scale not in (None, 'mil') else ''} {units}"
-        )
+        of = "" if scale in (None, "mil") else "de"
+        return f"{f.number(match, ',')} {scale or ''} {of} {units}"
     of = "de" if large and large % 10**6 == 0 else ""
     parts = [f"{large} {of} {unit if large == 1 else units}"] if large or not small else []
     return " e ".join(parts + [f"{small} centavo{'s' * (small != 1)}"] * bool(small))
 
 
 def _measure(match: f.Match) -> str:
-    return f"{_number(match)} {_UNITS[match['unit']].replace('#', 's' * (f.whole(match) != 1))}"
+    unit = _UNITS[match["unit"]].replace("#", "s" * (f.whole(match) != 1))
+    return f"{f.number(match, ',')} {unit}"
 
 
 _EXPANSIONS: list[Expansion] = [
@@ -74,6 +70,7 @@ _EXPANSIONS: list[Expansion] = [
     (rf"{f.START}0?1(?= de (?:{_MONTH})\b)", "primeiro"),
     (rf"{f.START}(\d{{1,3}})\.?[ºª°](?!\w)", _ordinal),
     (rf"{f.START}(\d{{1,3}})(?= {_FEMININE})", lambda m: _feminine(int(m[1]))),
+    (f.MINUS, "menos"),
     (r"\b[Nn]\.?[º°](?= ?\d)", "número"),
     (r"\bkm/h\b", "quilômetros por hora"),
     (r"\be/ou\b", "e ou"),

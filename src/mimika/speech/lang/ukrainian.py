@@ -65,8 +65,10 @@ _LETTER_NAMES = pairs("""
     н ен  п пе  р ер  с ес  т те  ф еф  х ха  ц це  ч че  ш ша  щ ща
 """)
 _ONE_LETTER_WORDS = ("в", "ж", "з", "й", "б")
-# Latin letters that are typed for the Cyrillic ones that look the same.
-_LOOKALIKES = str.maketrans("aceiopxyïABCEHIKMOPTXáéíóý", "асеіорхуїАВСЕНІКМОРТХаеіоу")
+# Latin letters that are typed for the Cyrillic ones that look the same. "á" marks the stress.
+_LOOKALIKES = str.maketrans("aceiopxyïABCEHIKMOPTX", "асеіорхуїАВСЕНІКМОРТХ") | {
+    ord(latin): own + _ACCENT for latin, own in zip("áéíóý", "аеіоу", strict=True)
+}
 # Said letter by letter, as every word without a vowel is.
 _INITIALS = ("сша", "єс", "зсу", "сбу", "нбу", "кпі", "іт", "унр")
 
