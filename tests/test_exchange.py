@@ -15,7 +15,7 @@ import pytest
 import mimika
 from mimika import MimikaError, UnplayedWarning
 from mimika.cli import main
-from mimika.speech.timeline import Word
+from mimika.speech.timeline import Speech, Word
 
 VERSION_1 = Path(__file__).parent / "animations" / "version-1.mimika"
 OUTPUTS = [
@@ -218,6 +218,24 @@ def test_mimikas_own_file_loses_nothing(said):
     assert main(["convert", "x.mimika", "-o", "y.mimika"]) == 0
     assert Path("y.mimika").read_bytes() == Path("x.mimika").read_bytes()
     assert mimika.load("x.mimika", head="child").head == "child"
+
+
+def test_the_slowest_fap_file_comes_back_from_our_own():
+    Path("x.fap").write_text(f"2.1 slow 0.1 1\n0 0 1{' 0' * 65}\n0 200\n")
+    mimika.load("x.fap").save("x.mimika", speed=0.25)
+    motion = mimika.load("x.mimika").motion
+    assert (motion.fps, motion["fap3"].tolist()) == (0.025, [200])
+
+
+@pytest.mark.parametrize(
+    ("fps", "frames", "speed", "message"),
+    [(1600, 2, 2, "not 3200: choose an fps"), (1, 30_000, 0.25, "at most 24 hours")],
+)
+def test_a_file_of_our_own_that_could_not_be_read_is_not_written(fps, frames, speed, message):
+    motion = mimika.Motion(fps, ("jawOpen",), np.zeros((frames, 1), np.float32))
+    with pytest.raises(MimikaError, match=message):
+        mimika.Animation(motion, Speech((), (), frames / fps)).save("x.mimika", speed=speed)
+    assert not Path("x.mimika").exists()
 
 
 def test_a_file_of_version_1_opens():

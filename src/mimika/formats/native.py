@@ -38,6 +38,8 @@ VERSION = 1
 DESCRIPTION, CURVES, SOUND = "animation.json", "motion.f32", "sound.f32"
 LONGEST = 24 * 3600
 """Seconds: the longest recording, at the slowest speed."""
+RATES = (0.025, 2000)
+"""Frames a second: those of a .fap, at the slowest speed and at the fastest."""
 FURTHEST = 1e7
 """Of any value. FAPs that count angles run to hundreds of thousands."""
 
@@ -63,7 +65,7 @@ class _Description(msgspec.Struct):
     head: str
     lang: Annotated[str, Meta(pattern=r"^[\w-]{1,40}\Z")]
     duration: Annotated[float, Meta(ge=0, le=LONGEST)]
-    fps: Annotated[float, Meta(ge=0.25, le=2000)]
+    fps: Annotated[float, Meta(ge=RATES[0], le=RATES[1])]
     frames: Annotated[int, Meta(ge=1)]
     channels: Annotated[tuple[str, ...], Meta(min_length=1, max_length=1000)]
     rate: Annotated[int, Meta(ge=1000, le=768_000)] | None
@@ -73,6 +75,18 @@ class _Description(msgspec.Struct):
     emotion: _Amounts = {}
     poses: tuple[KeyPose, ...] = ()
     script: Annotated[tuple[Key, ...], Meta(max_length=MAX_KEYS)] = ()
+
+
+def check(take: Take) -> None:
+    """Refuse what could not be read again, as each change of speed builds on the last."""
+    own_rate = take.motion.fps * take.options.speed
+    if len(take.motion) / own_rate > LONGEST:
+        raise MimikaError(f"a .mimika file holds at most {LONGEST // 3600} hours")
+    if not RATES[0] <= (take.options.fps or own_rate) <= RATES[1]:
+        raise MimikaError(
+            f"a .mimika file holds {RATES[0]} to {RATES[1]} frames a second, "
+            f"not {own_rate:g}: choose an fps"
+        )
 
 
 def write(take: Take, path: Path) -> None:
