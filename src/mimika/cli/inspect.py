@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from mimika.face.head import HEADS
-from mimika.formats.inspection import check_reports, inspect, verdict
+from mimika.formats.inspection import check_reports, inspect
+from mimika.formats.inspection_page import verdict
 from mimika.formats.options import DEFAULT_HEAD
 from mimika.sources import load
 
@@ -38,4 +39,4 @@ def run(args: Namespace) -> None:
     check_reports(args.output, [Path(args.head), *filter(None, [args.motion])])
     found = inspect(args.head, args.motion and load(args.motion, still=True).motion)
     found.save(args.output)
-    print(f"{found.name}: {verdict(found).lower()}")
+    print(f"{found.name}: {verdict(found.faults).lower()}")

@@ -1,7 +1,7 @@
 """Faults in what an `.fdp` tells Xface. Each is mended in the tree as it is found."""
 
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Element
 
 import numpy as np
 
@@ -9,23 +9,23 @@ from mimika.arrays import Integers
 from mimika.errors import MimikaError
 from mimika.face.fap_zones import RANGES, Zones
 from mimika.face.faults import Fault
-from mimika.face.mpeg4 import POINTS_OF, STEPS_IN_A_DISTANCE, TRANSLATIONS, measure_units
+from mimika.face.mpeg4 import POINTS_OF, STEPS_IN_A_DISTANCE, measure_units
 from mimika.face.pointed import Model
-from mimika.face.zones import BOUND, raised_cosine
+from mimika.face.zones import BOUND
 from mimika.formats.fdp import Fdp
+from mimika.formats.fdp_regions import (
+    FULL_WEIGHT,
+    add_influences,
+    faps_of,
+    largest_move,
+    lay_region,
+)
 from mimika.formats.points import parse_numbers, point_name
 
-SPHERE = "RaisedCosInfluenceSph"
-USUAL_WEIGHT, FULL_WEIGHT = 0.25, 0.5
-"""Xface moves a point by twice its weight times what the standard asks."""
+USUAL_WEIGHT = FULL_WEIGHT / 2
 UNIT_TOLERANCE = 0.1
 ACROSS = 0.5
 """A vertex is well across a slit where the cut has this value."""
-JAW_POINT = "2.1"
-
-
-def faps_of(point: str) -> list[int]:
-    return sorted(n for n, points in POINTS_OF.items() if point in points and point != "7.1")
 
 
 def mend_numbers(fdp: Fdp) -> Iterator[Fault]:
@@ -119,56 +119,13 @@ def _region_faults(
     for influence in region.findall("influence"):
         if influence in fdp.lines and (number := int(_number(fdp, influence, "fap")) + 1) in RANGES:
             share = abs(_number(fdp, influence, "weight", "0")) / FULL_WEIGHT
-            moves.append((share * _largest(number, zones), number))
+            moves.append((share * largest_move(number, zones), number))
     move, number = max(moves)
     if radius and round(move / radius, 2) > BOUND:
         message = (
             f"in Xface, FAP {number} moves {point} by {move / radius:.0%} of its list's radius"
         )
         yield Fault("past_bound", point, message, number, line=line, radii=zones.zones[point].radii)
-
-
-def lay_region(region: Element, point: str, own: Integers, zones: Zones) -> None:
-    """Write a point's zone: its radii for Mimika, and the nearest round one for Xface.
-
-    `own` are the head's vertices that make up the region's mesh, in that mesh's order.
-    """
-    head, zone = zones.head, zones.zones.get(point)
-    centre, sliding = head.rest[head.points[point]], [n for n in faps_of(point) if n in RANGES]
-    # A pupil takes its whole eye, and a point with no FAP takes nothing.
-    held, weight = (own == head.points[point]) | bool(faps_of(point)), FULL_WEIGHT
-    if zone:
-        set_zone(region, point, zones)
-        radius = float(np.median(zone.radii))
-        distances = np.linalg.norm(head.rest[own] - centre, axis=1)
-        held = distances < radius
-        if side := zones.side_of(point):
-            held &= side[1] * zones.cuts[side[0]][own] > 0
-        # Xface adds up zones that overlap, so each has only its share.
-        others = [head.points[name] for name in zones.zones if zones.side_of(name) == side]
-        crowd = raised_cosine(np.linalg.norm(head.rest[others] - centre, axis=1) / radius).sum()
-        largest = max((_largest(number, zones) for number in sliding), default=1)
-        weight *= min(1 / crowd, BOUND * distances[held].max(initial=0) / largest)
-    region[:] = []
-    SubElement(region, "indices").text = " ".join(map(str, np.flatnonzero(held)))
-    add_influences(region, point, np.floor(1000 * weight) / 1000)
-
-
-def set_zone(region: Element, point: str, zones: Zones) -> None:
-    zone = zones.zones[point]
-    region.set("radii", " ".join(f"{radius / zones.head.scale:.5g}" for radius in zone.radii))
-    if zone.along_edges:
-        region.set("distance", "edges")
-
-
-def add_influences(region: Element, point: str, weight: float) -> None:
-    for number in faps_of(point):
-        SubElement(region, "influence", weight=f"{weight:g}", fap=str(number - 1), type=SPHERE)
-
-
-def _largest(number: int, zones: Zones) -> float:
-    """The millimetres that a FAP moves at most."""
-    return max(map(abs, RANGES[number])) * measure_units(zones.head)[TRANSLATIONS[number][2]]
 
 
 def _number(fdp: Fdp, element: Element, name: str, usual: str = "") -> float:

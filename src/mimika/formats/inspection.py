@@ -1,33 +1,30 @@
 """Inspect a head, and write what was found: as a page, as JSON, or as the mended head."""
 
-import base64
 import json
 import os
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from html import escape
 from pathlib import Path
-from string import Template
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from mimika.errors import MimikaError
-from mimika.face.fap_zones import RANGES, Zones
+from mimika.face.fap_zones import Zones
 from mimika.face.faults import Fault, find_faults
 from mimika.face.head import Head
-from mimika.face.mpeg4 import POINTS, STEPS_IN_A_DISTANCE, TRANSLATIONS, UNIT_SPANS, measure_units
-from mimika.face.zones import DIRECTIONS, Zone
+from mimika.face.mpeg4 import POINTS, STEPS_IN_A_DISTANCE, measure_units
+from mimika.face.zones import Zone
 from mimika.formats import xface
 from mimika.formats.fdp import Fdp, read_fdp
-from mimika.formats.fdp_faults import faps_of, mend_numbers, mend_regions, set_zone
+from mimika.formats.fdp_faults import mend_numbers, mend_regions
+from mimika.formats.fdp_regions import faps_of, set_zone
 from mimika.formats.folder import MissingFileError
 from mimika.formats.heads import find_head
+from mimika.formats.inspection_page import page
 from mimika.formats.outputs import atomically, check_writable
 from mimika.motion.curves import Motion
 
-PAGE = Path(__file__).parents[1] / "assets" / "inspection.html"
 EXTENSIONS = (".html", ".json", ".fdp")
 
 
@@ -70,7 +67,7 @@ class Inspection:
             elif path.suffix.lower() == ".json":
                 files[path] = json.dumps(self.summary(), indent=1).encode() + b"\n"
             else:
-                files[path] = _page(self).encode(errors="replace")
+                files[path] = page(self.summary(), self.faults, self.zones).encode(errors="replace")
         for path in files:
             check_writable(path, self.inputs)
         for path, content in files.items():
@@ -140,82 +137,3 @@ def _misplaced(head: Head) -> list[Fault]:
             Fault("misplaced", "2.1", "2.1 is the lowest point of the chin, but lies above 2.10")
         ]
     return []
-
-
-def _page(found: Inspection) -> str:
-    summary = found.summary()
-
-    def rows(table: Sequence[Sequence[object]]) -> str:
-        cells = ("".join(f"<td>{escape(str(cell))}</td>" for cell in row) for row in table)
-        return "\n".join(f"<tr>{row}</tr>" for row in cells)
-
-    def radii(values: Sequence[float] | None) -> str:
-        return " ".join(f"{radius:.0f}" for radius in values or ())
-
-    faults = [
-        (
-            f.point or "",
-            f.kind.replace("_", " "),
-            f.message + (f" (line {f.line})" if f.line else ""),
-            radii(f.radii),
-        )
-        for f in found.faults
-    ]
-    points = [
-        (
-            name,
-            " ".join(map(str, point["faps"])),
-            radii(point["radii"]),
-            radii(summary["proposed_radii"].get(name)),
-        )
-        for name, point in summary["points"].items()
-    ]
-    units = [
-        (f"{unit}0", f"{a} to {b}", summary["fapus"][f"{unit}0"])
-        for unit, (a, b, _) in UNIT_SPANS.items()
-        if found.zones
-    ]
-    return Template(PAGE.read_text("utf-8")).substitute(
-        name=escape(found.name),
-        verdict=verdict(found),
-        directions=", ".join(DIRECTIONS),
-        faults=rows(faults),
-        units=rows(units),
-        points=rows(points),
-        scene=json.dumps(found.zones and _scene(found.zones)),
-    )
-
-
-def verdict(found: Inspection) -> str:
-    count = len(found.faults)
-    return f"{count or 'No'} fault{'' if count == 1 else 's'}"
-
-
-def _scene(zones: Zones) -> dict[str, Any]:
-    """What the page draws. It holds no text of the user's."""
-
-    def packed(values: ArrayLike, kind: str) -> str:
-        return base64.b64encode(np.asarray(values).astype(kind).tobytes()).decode()
-
-    head, units = zones.head, measure_units(zones.head)
-    shown = head.part("skin", "lining", "eyes", "tongue", "upper_teeth", "lower_teeth")
-    own, triangles = np.unique(head.triangles[shown], return_inverse=True)
-    weights = {name: np.round(255 * w[own].clip(0, 1)) for name, w in zones.weights.items()}
-    return {
-        "vertices": packed(head.rest[own], "<f4"),
-        "triangles": packed(triangles, "<u4"),
-        "points": {n: head.rest[head.points[n]].tolist() for n in POINTS if n in head.points},
-        "guessed": sorted(head.guessed),
-        "units": {
-            f"{unit}0": [a, b, int(way.argmax())] for unit, (a, b, way) in UNIT_SPANS.items()
-        },
-        "zones": {
-            name: [packed(np.flatnonzero(w), "<u4"), packed(w[w > 0], "u1")]
-            for name, w in weights.items()
-        },
-        "faps": {
-            number: [point, (direction * units[unit]).tolist(), *RANGES[number]]
-            for number, (point, direction, unit) in TRANSLATIONS.items()
-            if point in weights
-        },
-    }

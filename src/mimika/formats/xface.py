@@ -14,7 +14,7 @@ from mimika.arrays import Floats, Integers
 from mimika.face.fap_zones import Zones
 from mimika.face.head import Head
 from mimika.face.mpeg4 import EYES, POINTS, STEPS_IN_A_DISTANCE, measure_units
-from mimika.formats.fdp_faults import FULL_WEIGHT, JAW_POINT, add_influences, lay_region
+from mimika.formats.fdp_regions import FULL_WEIGHT, add_influences, lay_region
 from mimika.formats.vrml import HEADER
 from mimika.render import raster
 
@@ -38,6 +38,7 @@ ITEMS = ("hair", "left_eye", "right_eye", "upper_teeth", "lower_teeth", "tongue"
 UNLIKE_SKIN = 0.25
 """A distance between colours."""
 VIEWING_DISTANCE = 700
+JAW_POINT = "2.1"
 
 
 def xml_bytes(root: Element) -> bytes:
