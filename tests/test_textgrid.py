@@ -97,7 +97,7 @@ GOOD = grid({"phones": "B|AA1|D"})
     ],
 )
 def test_a_fault_names_its_place(read, text, message):
-    with pytest.raises(MimikaError, match=f"take.TextGrid: .*{message}"):
+    with pytest.raises(MimikaError, match=f"take.TextGrid, .*{message}"):
         read(text)
 
 

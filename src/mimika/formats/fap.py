@@ -18,10 +18,9 @@ from mimika.face.fap_playing import EMOTIONS, FULL, VISEMES, Stream, play
 from mimika.face.fap_shapes import shown_faps
 from mimika.formats.heads import find_head
 from mimika.formats.options import DEFAULT_FPS, RATES, Take
-from mimika.formats.reading import Reading, naming
+from mimika.formats.reading import Reading, naming, silence
 from mimika.formats.text import numeral, read_text
 from mimika.motion.faps import FAP_COUNT, has_faps
-from mimika.speech.timeline import Speech
 
 VERSION = "2.1"
 HIGH_LEVEL, LOW_LEVEL = 2, 66
@@ -55,8 +54,7 @@ def read(path: Path) -> Reading:
     with naming(path):
         stream, left_out = parse(text)
     motion = play(stream)
-    speech = Speech((), (), len(motion) / motion.fps)
-    return Reading(speech, motion, unplayed=left_out, alive=True)
+    return Reading(silence(motion), motion, unplayed=left_out, alive=True)
 
 
 def parse(text: str) -> tuple[Stream, str]:

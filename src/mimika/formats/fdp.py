@@ -5,11 +5,9 @@ radii from the attributes `radii` and `distance`, which Xface ignores.
 """
 
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
-from importlib import import_module
+from dataclasses import dataclass, replace
 from pathlib import Path
 from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
 
 import numpy as np
 
@@ -18,13 +16,14 @@ from mimika.face.head import Head
 from mimika.face.mesh import Mesh, Point
 from mimika.face.own import part_of
 from mimika.face.pointed import Model, pointed
+from mimika.formats import obj, vrml
 from mimika.formats.folder import beside
 from mimika.formats.points import find_mesh, find_vertex, parse_zone, point_name
 from mimika.formats.reading import naming
 from mimika.formats.text import read_text
-from mimika.formats.xml_parser import strict_parser
+from mimika.formats.xml_parser import parse_text, strict_parser
 
-MESH_READERS = {".wrl": "vrml", ".wrz": "vrml", ".vrml": "vrml", ".obj": "obj"}
+MESH_FILES = (".wrl", ".wrz", ".vrml", ".obj")
 BOUND_PARTS = {
     "hair": "hair",
     "lefteye": "eyes",
@@ -46,8 +45,8 @@ class Fdp:
     """A parsed file, with the line of each element."""
 
     path: Path
-    root: Element = field(default_factory=lambda: Element("xfdp"))
-    lines: dict[Element, int] = field(default_factory=dict)
+    root: Element
+    lines: dict[Element, int]
 
     def blaming(self, element: Element) -> AbstractContextManager[None]:
         return naming(f"{self.path}, line {self.lines[element]}", ": ")
@@ -72,9 +71,9 @@ class Fdp:
         return [self._mesh_file(name, element) for name, element in names.items()]
 
     def _mesh_file(self, name: str, element: Element) -> Path:
-        if Path(name).suffix.lower() not in MESH_READERS:
+        if Path(name).suffix.lower() not in MESH_FILES:
             with self.blaming(element):
-                raise MimikaError(f"the mesh {name[:60]!r} is not one of {' '.join(MESH_READERS)}")
+                raise MimikaError(f"the mesh {name[:60]!r} is not one of {' '.join(MESH_FILES)}")
         try:
             return beside(self.path, name, self.lines[element])
         except MimikaError:
@@ -87,9 +86,7 @@ class Fdp:
         meshes: list[Mesh] = []
         files = list(dict.fromkeys(self.mesh_files()))
         for file in files.copy():
-            reader = import_module(
-                f"mimika.formats.{MESH_READERS.get(file.suffix.lower(), 'vrml')}"
-            )
+            reader = obj if file.suffix.lower() == ".obj" else vrml
             found, more = reader.read_meshes(file)
             meshes += [replace(mesh, source=file.name) for mesh in found]
             files += more
@@ -149,18 +146,19 @@ def read_head(path: Path) -> Head:
 
 
 def read_fdp(path: Path) -> Fdp:
-    fdp, builder, parser = Fdp(path), TreeBuilder(), strict_parser()
+    builder, parser = TreeBuilder(), strict_parser()
+    lines: dict[Element, int] = {}
     depth = 0
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         nonlocal depth
         depth += 1
-        if depth > MAX_DEPTH or len(fdp.lines) >= MAX_ELEMENTS:
+        if depth > MAX_DEPTH or len(lines) >= MAX_ELEMENTS:
             raise MimikaError(f"over {MAX_ELEMENTS} elements, or elements over {MAX_DEPTH} deep")
         if depth == 1 and tag.lower() != "xfdp":
             raise MimikaError(f"an Xface .fdp begins with <xfdp>, not <{tag[:40]}>")
         lowered = {_spelling(key): value for key, value in attributes.items()}
-        fdp.lines[builder.start(tag.lower(), lowered)] = parser.CurrentLineNumber
+        lines[builder.start(tag.lower(), lowered)] = parser.CurrentLineNumber
 
     def end(tag: str) -> None:
         nonlocal depth
@@ -170,15 +168,9 @@ def read_fdp(path: Path) -> Fdp:
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.CharacterDataHandler = builder.data
     text = read_text(path, lenient=True)
-    blank = text.count("\n", 0, len(text) - len(text.lstrip()))
-    try:
-        parser.Parse(text.lstrip(), True)
-    except expat.ExpatError as error:
-        reason = expat.ErrorString(error.code)
-        raise MimikaError(f"{path}, line {error.lineno + blank}: not XML: {reason}") from None
-    except MimikaError as error:
-        raise MimikaError(f"{path}, line {parser.CurrentLineNumber + blank}: {error}") from None
-    return Fdp(path, builder.close(), {element: n + blank for element, n in fdp.lines.items()})
+    with naming(path):
+        parse_text(parser, text)
+    return Fdp(path, builder.close(), lines)
 
 
 def _spelling(attribute: str) -> str:

@@ -133,7 +133,7 @@ def _times(stamps: Sequence[str], lines: Sequence[int]) -> Floats:
     for stamp, line in zip(stamps, lines, strict=True):
         if not (match := _TIMECODE.fullmatch(stamp)):
             raise MimikaError(f"line {line}: a timecode is HH:MM:SS:FF, not {stamp[:40]!r}")
-        parts.append((*map(int, match.groups()[:3]), float(match[4].replace(",", "."))))
+        parts.append((*map(int, match.groups()[:3]), float(numeral(match[4]))))
     hours, minutes, seconds, frames = np.array(parts).T
     whole = np.unwrap(3600 * hours + 60 * minutes + seconds, period=_DAY)
 

@@ -18,7 +18,7 @@ from mimika.face.keying import fit_keys, with_own_keys
 from mimika.formats.heads import built_in
 from mimika.formats.options import Take
 from mimika.formats.reading import MAX_SCRIPT_SECONDS, Reading, check_script_fps, naming
-from mimika.formats.text import read_text
+from mimika.formats.text import numeral, read_text
 from mimika.motion.keys import KEY_RATE, NAMES, REACHES, Key, play
 from mimika.motion.postures import Posture, posture_of, postures
 
@@ -69,7 +69,7 @@ def _shown(word: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _number(word: str) -> float | None:
-    return float(word.replace(",", ".").replace("−", "-")) if _NUMBER.fullmatch(word) else None
+    return float(numeral(word)) if _NUMBER.fullmatch(word) else None
 
 
 def read(path: Path, *, script_fps: float = KEY_RATE) -> Reading:

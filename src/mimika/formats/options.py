@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mimika.errors import MimikaError
+from mimika.face.head import HEADS
 from mimika.formats.heads import find_head
 from mimika.motion.acting import Span
 from mimika.motion.curves import Motion
@@ -20,7 +21,7 @@ from mimika.speech.timeline import Speech
 
 Size = tuple[int, int]
 
-DEFAULT_HEAD = "woman"
+DEFAULT_HEAD = HEADS[0]
 DEFAULT_FPS = 30.0
 SIDES = (16, 4096)
 RATES = (1, 240)

@@ -44,6 +44,11 @@ class Reading:
     poses: tuple[KeyPose, ...] = ()
 
 
+def silence(motion: Motion) -> Speech:
+    """The speech of a file that holds only curves."""
+    return Speech((), (), len(motion) / motion.fps)
+
+
 def check_script_fps(fps: float) -> None:
     if not (isinstance(fps, Real) and RATES[0] <= fps <= RATES[1]):
         raise MimikaError(f"script_fps must be from {RATES[0]} to {RATES[1]}, not {fps!r}")

@@ -8,7 +8,6 @@ from html import escape
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
-from xml.parsers import expat
 
 from mimika.errors import MimikaError
 from mimika.face.cartoon import RATE, REST, SOUNDS, Cue, find_cues, play_cues
@@ -16,12 +15,19 @@ from mimika.face.head import load_head
 from mimika.formats.heads import built_in
 from mimika.formats.json_text import Document, number
 from mimika.formats.options import Take
-from mimika.formats.reading import MAX_FRAMES, MAX_SECONDS, NOTE, Reading, check_script_fps, naming
-from mimika.formats.text import read_text
-from mimika.formats.xml_parser import strict_parser
+from mimika.formats.reading import (
+    MAX_FRAMES,
+    MAX_SECONDS,
+    NOTE,
+    Reading,
+    check_script_fps,
+    naming,
+    silence,
+)
+from mimika.formats.text import read_text, to_number
+from mimika.formats.xml_parser import parse_text, strict_parser
 from mimika.motion.curves import Motion
 from mimika.motion.resampling import resample
-from mimika.speech.timeline import Speech
 
 MOHO_HEADER = "MohoSwitch1"
 MOHO_RATE = 24
@@ -127,7 +133,7 @@ def from_rows(text: str, *, fps: float | None = None) -> Reading:
     rows: list[_Row] = []
     for line, content in _lines(text):
         if match := _ROW.fullmatch(content[:200]):
-            time = number(match[1].replace(",", "."))
+            time = to_number(match[1])
             rows.append(_Row(time if fps is None else (time - 1) / fps, None, match[2], line))
         elif content.lower() == MOHO_HEADER.lower() and fps is None:
             raise MimikaError(f"line {line}: this is Moho's switch data: name the file .dat")
@@ -174,7 +180,7 @@ def from_xml(text: str) -> Reading:
                 f"over {MAX_DEPTH} elements are nested, or over {MAX_FRAMES:,} listed"
             )
         if inside[-1] == "mouthcue":
-            times = {k.lower(): number(v.replace(",", ".")) for k, v in attributes.items()}
+            times = {k.lower(): to_number(v) for k, v in attributes.items()}
             first, last = (times.get(key, math.nan) for key in ("start", "end"))
             rows.append(_Row(first, last, "", parser.CurrentLineNumber))
         elif len(inside) > 2 and inside[1] == "mouthcues":
@@ -186,17 +192,7 @@ def from_xml(text: str) -> Reading:
 
     parser.StartElementHandler, parser.CharacterDataHandler = start, letters
     parser.EndElementHandler = lambda _: inside.pop()
-    body = text.lstrip()
-    # A declaration must come first, so blank lines go after it, where they still count.
-    body = body.replace("?>", "?>" + text[: -len(body)], 1) if body.startswith("<?") else text
-    try:
-        parser.Parse(body, True)
-    except expat.ExpatError as error:
-        raise MimikaError(
-            f"line {error.lineno}: bad XML: {expat.ErrorString(error.code)}"
-        ) from None
-    except (MimikaError, ValueError) as error:
-        raise MimikaError(f"line {parser.CurrentLineNumber}: {error}") from None
+    parse_text(parser, text)
     return _reading(rows)
 
 
@@ -228,4 +224,4 @@ def _reading(rows: list[_Row], document: Document | None = None) -> Reading:
     if rows[-1].end is None and len(cues) > 1 and cues[-1].shape == REST:
         cues.pop()  # It only marks the end.
     motion = play_cues(cues, reached)
-    return Reading(Speech((), (), len(motion) / motion.fps), motion)
+    return Reading(silence(motion), motion)

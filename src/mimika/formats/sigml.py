@@ -1,12 +1,12 @@
 """SiGML: what a signer's face does, in the HamNoSys form or the gestural one."""
 
-import math
 from pathlib import Path
 from typing import NamedTuple
 from xml.parsers import expat
 
 from mimika.errors import MimikaError, nearest
 from mimika.formats.reading import MAX_SCRIPT_SECONDS, Reading, naming
+from mimika.formats.text import to_number
 from mimika.formats.xml_parser import strict_parser
 from mimika.motion import nonmanuals
 from mimika.motion.signs import BETWEEN_SIGNS, Act, Sign, lay_out
@@ -203,10 +203,6 @@ def _mouthing(picture: str) -> tuple[str, ...] | None:
 
 def _factor(values: dict[str, str], name: str, limits: tuple[float, float] = FACTORS) -> float:
     text = values.get(name) or "1"
-    try:
-        number = float(text.replace(",", "."))
-    except ValueError:
-        number = math.nan
-    if not limits[0] <= number <= limits[1]:
+    if not limits[0] <= (number := to_number(text)) <= limits[1]:
         raise MimikaError(f"{name} must be from {limits[0]} to {limits[1]}, not {text[:40]!r}")
     return number

@@ -1,6 +1,7 @@
 """A user's text file."""
 
 import json
+import math
 from pathlib import Path
 
 from mimika.errors import MimikaError
@@ -38,3 +39,11 @@ def decode(data: bytes, path: Path, *, lenient: bool) -> str:
 def numeral(text: str) -> str:
     """Numbers as `float` takes them, from a text with decimal commas or typeset minus signs."""
     return text.replace(",", ".").replace("−", "-")
+
+
+def to_number(text: str) -> float:
+    """One such number. Anything else gives NaN, which no check of a range lets by."""
+    try:
+        return float(numeral(text))
+    except ValueError:
+        return math.nan

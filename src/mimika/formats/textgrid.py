@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 
 from mimika.errors import MimikaError
-from mimika.formats.reading import MAX_SECONDS
-from mimika.formats.text import read_text
+from mimika.formats.reading import MAX_SECONDS, naming
+from mimika.formats.text import read_text, to_number
 from mimika.speech.alphabets import alphabet_of
 from mimika.speech.phonetics import features
 from mimika.speech.timeline import Phone, Speech, Word
@@ -77,11 +77,7 @@ class _Values:
 
     def number(self) -> float:
         value = self._next()
-        try:
-            number = float(value.replace(",", "."))
-        except ValueError:
-            number = math.nan
-        if not math.isfinite(number):
+        if not math.isfinite(number := to_number(value)):
             raise MimikaError(f"line {self.line}: expected a number, not {value[:40]!r}")
         return number
 
@@ -207,10 +203,8 @@ def read(path: Path) -> Speech:
     Times count from the grid's own start. A fault raises `MimikaError`, which names the line.
     """
     text = read_text(path)
-    try:
+    with naming(path):
         return _parse(text)
-    except MimikaError as error:
-        raise MimikaError(f"{path}: {error}") from None
 
 
 def _tier_lines(name: str, spans: list[tuple[float, float, str]], duration: float) -> Iterator[str]:
@@ -244,4 +238,4 @@ def write(speech: Speech, path: Path) -> None:
     lines += [f"xmax = {_seconds(speech.duration)}", "tiers? <exists>", "size = 2", "item []:"]
     for number, (name, spans) in enumerate(tiers.items(), 1):
         lines += [f"    item [{number}]:", *_tier_lines(name, spans, speech.duration)]
-    Path(path).write_text("".join(f"{line} \n" for line in lines), encoding="utf-8")
+    Path(path).write_text("".join(f"{line} \n" for line in lines), encoding="utf-8", newline="\n")

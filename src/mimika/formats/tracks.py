@@ -10,11 +10,10 @@ from mimika.face.head import load_head
 from mimika.face.vocabularies import ARKIT, OCULUS, VRM, play, translate
 from mimika.formats.heads import built_in
 from mimika.formats.options import Take
-from mimika.formats.reading import MAX_FRAMES, MAX_SECONDS, Reading
+from mimika.formats.reading import MAX_FRAMES, MAX_SECONDS, Reading, silence
 from mimika.motion.channels import HEAD_TURN
 from mimika.motion.curves import Motion
 from mimika.motion.stills import FIDGETS
-from mimika.speech.timeline import Speech
 
 FURTHEST = 3.2
 """Of any value. Trackers overshoot 1 a little, and an angle may be half a turn."""
@@ -93,4 +92,4 @@ def check_length(frames: float, fps: float, line: int) -> None:
 def reading_of(weights: Motion, unplayed: str) -> Reading:
     motion = play(weights)
     alive = any(name.startswith(FIDGETS) and motion[name].any() for name in motion.channels)
-    return Reading(Speech((), (), len(motion) / motion.fps), motion, unplayed=unplayed, alive=alive)
+    return Reading(silence(motion), motion, unplayed=unplayed, alive=alive)

@@ -56,7 +56,7 @@ def bake(head: Head, motion: Motion) -> Writer:
 
 def _mesh(out: Writer, head: Head, baker: Baker, chosen: Integers) -> tuple[Json, Floats]:
     """The mesh of some triangles, with a primitive for each part, and its weights."""
-    vertices, triangles = _compact(head.triangles[chosen])
+    vertices, triangles = np.unique(head.triangles[chosen], return_inverse=True)
     morphs = baker.morphs(vertices)
     kept = [
         i for i, name in enumerate(morphs.names) if morphs.moves[i].any() or name in LIP_CONTACTS
@@ -72,7 +72,7 @@ def _mesh(out: Writer, head: Head, baker: Baker, chosen: Integers) -> tuple[Json
     primitives = []
     parts = head.triangle_parts[chosen]
     for part in np.unique(parts).tolist():
-        own, corners = _compact(triangles[parts == part])
+        own, corners = np.unique(triangles[parts == part], return_inverse=True)
         position = (morphs.rest[own] * METRES).astype(np.float32)
         textured = bool(head.look.patterned[vertices[own]].any())
         attributes = {
@@ -135,12 +135,6 @@ def _material(out: Writer, head: Head, part: int, *, textured: bool) -> int:
         surface["baseColorTexture"] = {"index": 0}
         material |= {} if head.look.wrinkles.size else {"alphaMode": "MASK"}
     return out.add("materials", material)
-
-
-def _compact(triangles: Integers) -> tuple[Integers, Integers]:
-    """The vertices that some triangles use, and the triangles as places in that list."""
-    used = np.bincount(triangles.ravel()) > 0
-    return np.flatnonzero(used), (used.cumsum() - 1)[triangles]
 
 
 class _Normals:

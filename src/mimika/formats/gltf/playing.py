@@ -18,10 +18,9 @@ from mimika.formats.gltf.rig import Rig, names_file, read_rig, shares_of, target
 from mimika.formats.gltf.turning import from_quaternions
 from mimika.formats.gltf.writing import ANIMATION
 from mimika.formats.options import DEFAULT_FPS, RATES
-from mimika.formats.reading import Reading
+from mimika.formats.reading import Reading, silence
 from mimika.motion.channels import HEAD_TURN, LIP_CONTACTS
 from mimika.motion.curves import Motion
-from mimika.speech.timeline import Speech
 
 MAX_FRAMES = 650_000
 """Six hours at 30 frames a second."""
@@ -70,7 +69,7 @@ def read(path: Path) -> Reading:
         others
     )
     alive = any(name.startswith("eyeBlink") or name in HEAD_TURN for name in motion.channels)
-    return Reading(Speech((), (), len(motion) / motion.fps), motion, unplayed=unplayed, alive=alive)
+    return Reading(silence(motion), motion, unplayed=unplayed, alive=alive)
 
 
 def _choose(document: Document, names: Mapping[int, list[str]]) -> tuple[schema.Animation, int]:

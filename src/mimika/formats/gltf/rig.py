@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from mimika.formats.folder import MissingFileError, beside
 from mimika.formats.gltf import schema
 from mimika.formats.gltf.document import Document
 from mimika.formats.reading import at_line, naming
-from mimika.formats.text import numeral, read_text
+from mimika.formats.text import read_text, to_number
 
 NAMES = (*ARKIT, *OCULUS, *VRM)
 _COLUMNS: Sequence[str] = ("name", "target", "weight")
@@ -230,8 +229,7 @@ def _row_binds(name: str, target: str, weight: str, targets: Rig) -> list[Bind]:
     if not (binds := targets.get(target) or targets.get(_folded(target))):
         hint = f"; did you mean {nearest(target, reversed(targets))!r}?" if targets else ""
         raise MimikaError(f"the model has no morph target {target[:50]!r}{hint}")
-    with suppress(ValueError):
-        if abs(share := float(numeral(weight) or 1)) <= MAX_SHARE:
-            return _scaled(binds, share)
+    if abs(share := to_number(weight or "1")) <= MAX_SHARE:
+        return _scaled(binds, share)
     limits = f"from -{MAX_SHARE} to {MAX_SHARE}"
     raise MimikaError(f"the weight must be a number {limits}, not {weight[:20]!r}")
