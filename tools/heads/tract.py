@@ -117,7 +117,6 @@ def build_roof() -> Piece:
             "outline": middle,
             "velum": middle[first_soft * ROWS_BETWEEN : last_soft * ROWS_BETWEEN + 1],
             "bone": index.size + np.arange(len(bone)),
-            "grid": index.ravel(),
             "alveolar_ridge": middle[ROWS_BETWEEN : ROWS_BETWEEN + 1],
         },
     )

@@ -20,7 +20,8 @@ from mimika.motion.muscles import MUSCLES
 SIDES = ("Left", "Right")
 
 
-def _both(*names: str) -> tuple[str, ...]:
+def sided(*names: str) -> tuple[str, ...]:
+    """The left and the right blendshape of each name."""
     return tuple(name + side for name in names for side in SIDES)
 
 
@@ -29,32 +30,32 @@ ARKIT = (
     *(f"eye{name}{side}" for side in SIDES for name in _EYE),
     "jawForward", "jawRight", "jawLeft", "jawOpen",
     "mouthClose", "mouthFunnel", "mouthPucker", "mouthRight", "mouthLeft",
-    *_both("mouthSmile", "mouthFrown", "mouthDimple", "mouthStretch"),
+    *sided("mouthSmile", "mouthFrown", "mouthDimple", "mouthStretch"),
     "mouthRollLower", "mouthRollUpper", "mouthShrugLower", "mouthShrugUpper",
-    *_both("mouthPress", "mouthLowerDown", "mouthUpperUp", "browDown"),
-    "browInnerUp", *_both("browOuterUp"),
-    "cheekPuff", *_both("cheekSquint", "noseSneer"),
+    *sided("mouthPress", "mouthLowerDown", "mouthUpperUp", "browDown"),
+    "browInnerUp", *sided("browOuterUp"),
+    "cheekPuff", *sided("cheekSquint", "noseSneer"),
     "tongueOut",
 )  # fmt: skip
 """In the order of Live Link Face's columns."""
 
 RECIPES: dict[str, Face] = {
-    "lips_press": dict.fromkeys((*_both("mouthPress"), "mouthRollLower", "mouthRollUpper"), 0.3),
+    "lips_press": dict.fromkeys((*sided("mouthPress"), "mouthRollLower", "mouthRollUpper"), 0.3),
     "lip_bite": {"mouthRollLower": 0.7},
     "lips_round": {"mouthPucker": 1.0},
     "lips_pout": {"mouthFunnel": 0.5},
-    "lips_spread": dict.fromkeys(_both("mouthStretch"), 0.6)
-    | dict.fromkeys(_both("mouthSmile"), 0.2),
-    "upper_lip_raise": dict.fromkeys(_both("mouthUpperUp"), 0.7),
-    "lower_lip_drop": dict.fromkeys(_both("mouthLowerDown"), 0.9),
+    "lips_spread": dict.fromkeys(sided("mouthStretch"), 0.6)
+    | dict.fromkeys(sided("mouthSmile"), 0.2),
+    "upper_lip_raise": dict.fromkeys(sided("mouthUpperUp"), 0.7),
+    "lower_lip_drop": dict.fromkeys(sided("mouthLowerDown"), 0.9),
     "tongue_teeth": {"tongueOut": 0.25},
 }
 """The blendshapes of each channel at 1. Weights are read back in this order."""
 
 PARTING = (
     {JAW: 1.0, "mouthFunnel": 0.35, "mouthPucker": 0.02}
-    | dict.fromkeys(_both("mouthUpperUp"), 0.075)
-    | dict.fromkeys(_both("mouthLowerDown"), 0.06)
+    | dict.fromkeys(sided("mouthUpperUp"), 0.075)
+    | dict.fromkeys(sided("mouthLowerDown"), 0.06)
 )
 """How much `mouthClose` shuts the lips again over each blendshape that parts them."""
 

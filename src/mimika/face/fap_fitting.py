@@ -5,32 +5,26 @@ from functools import cache
 import numpy as np
 
 from mimika.arrays import Floats
+from mimika.face.arkit import sided
 from mimika.face.head import HEADS, load_head
 from mimika.face.mpeg4 import TRANSLATIONS, measure_faps, measure_units
-from mimika.face.retarget import solve_bounded
+from mimika.face.retarget import BLOCK, solve_bounded
 from mimika.motion.channels import JAW, LIPS
 from mimika.motion.curves import Motion
 from mimika.motion.faps import FAP_COUNT, apart_from_faps, faps_in, has_faps
-
-SIDES = ("Left", "Right")
-
-
-def _sided(names: str) -> tuple[str, ...]:
-    return tuple(name + side for name in names.split() for side in SIDES)
-
 
 REGIONS = (
     (
         (*range(3, 19), *range(39, 43), *range(51, 65)),
         (
             *(JAW, *LIPS, "lips_close", "lip_bite", "jawForward", "cheekPuff", "mouthShrugLower"),
-            *_sided("jaw mouthSmile mouthFrown mouthUpperUp cheekSquint"),
+            *sided("jaw", "mouthSmile", "mouthFrown", "mouthUpperUp", "cheekSquint"),
         ),
     ),
     ((44, 45, 46), ("tongue_ridge", "tongue_teeth", "tongue_velum")),
-    ((23, 24, 25, 26), _sided("eyeLookIn eyeLookOut eyeLookUp eyeLookDown")),
-    ((19, 20, 21, 22), _sided("eyeBlink eyeWide eyeSquint")),
-    (tuple(range(31, 39)), ("browInnerUp", *_sided("browOuterUp browDown"))),
+    ((23, 24, 25, 26), sided("eyeLookIn", "eyeLookOut", "eyeLookUp", "eyeLookDown")),
+    ((19, 20, 21, 22), sided("eyeBlink", "eyeWide", "eyeSquint")),
+    (tuple(range(31, 39)), ("browInnerUp", *sided("browOuterUp", "browDown"))),
 )
 """FAPs, and the channels that are fitted to them. Each region fits what those before have left."""
 AJAR = 0.3
@@ -39,7 +33,10 @@ EFFORT = 0.5
 """Millimetres of error that are worth a whole channel: rivals then do not pull in vain."""
 GAZE_STEP = 1.5e-4
 """Millimetres that a pupil moves in one unit of angle."""
-BLOCK = 2000
+_AS_GOOD_AS_SHUT = 100
+"""In MNS. Lips that are no further apart need no closing, and lips at rest make no contact."""
+_NEARLY = 0.99
+"""A whole contact is only where the motion has marked one."""
 
 
 def lip_gap(faps: Floats) -> Floats:
@@ -74,12 +71,6 @@ def without_faps(motion: Motion) -> Motion:
     close = np.clip((opening - lip_gap(wanted)) / np.maximum(opening, _AS_GOOD_AS_SHUT), 0, _NEARLY)
     fitted["lips_close"] = close * (1 - own["lips_close"])
     return own.plus(fitted)
-
-
-_AS_GOOD_AS_SHUT = 100
-"""In MNS. Lips that are no further apart need no closing, and lips at rest make no contact."""
-_NEARLY = 0.99
-"""A whole contact is only where the motion has marked one."""
 
 
 @cache

@@ -56,10 +56,10 @@ def play(stream: Stream) -> Motion:
         turn = as_motion(faps, stream.fps)
         return Motion(stream.fps, turn.channels[-3:], turn.values[:, -3:]).plus(own)
     if shares.any():
-        high, governed = _high_level(stream, shares, faps)
+        high = _high_level(stream, shares, faps)
         # A low-level FAP overrides from when it is sent until FAP 1 or 2 next asks for that FAP.
         inferred = ~sent.any(axis=0) & (faps != 0)
-        overrides = inferred | (since >= np.where(governed, chosen_at[:, None], 0))
+        overrides = inferred | (since >= np.where(high != 0, chosen_at[:, None], 0))
         faps = np.where(overrides, faps, high)
     return as_motion(faps, stream.fps).plus({"lips_close": _closures(lip_gap(faps), stream.fps)})
 
@@ -113,8 +113,8 @@ def _shares(stream: Stream) -> tuple[Floats, Integers]:
     return shares, np.maximum(np.maximum(said[:, 0], shown[:, 0]), 0)
 
 
-def _high_level(stream: Stream, shares: Floats, faps: Floats) -> tuple[Floats, Floats]:
-    """The FAPs that visemes and expressions ask for, and whether they move each at all."""
+def _high_level(stream: Stream, shares: Floats, faps: Floats) -> Floats:
+    """The FAPs that visemes and expressions ask for."""
     table = measure_faps(load_head(HEADS[0]), _faces()).round()
     redefined = [
         (frame, first + int(fields[frame, 0]))
@@ -125,7 +125,7 @@ def _high_level(stream: Stream, shares: Floats, faps: Floats) -> tuple[Floats, F
     for frame, face in [*sorted(redefined), (len(faps), 0)]:
         high[start:frame] = shares[start:frame] @ table
         table[face], start = faps[min(frame, len(faps) - 1)], frame
-    return high, high != 0
+    return high
 
 
 def _closures(gap: Floats, fps: float) -> Floats:

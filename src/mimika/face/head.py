@@ -169,7 +169,7 @@ class Head:
 
         @lru_cache(maxsize=4)
         def rows(subset: bytes) -> sparse.csc_array:
-            return shapes[(3 * np.frombuffer(subset, np.intp)[:, None] + np.arange(3)).ravel()]
+            return shapes[shape_rows(np.frombuffer(subset, np.intp))]
 
         return rows
 
@@ -182,6 +182,11 @@ class Head:
             used = np.flatnonzero(weights.any(axis=0))
             moved = (shapes[:, used] @ weights[:, used].T).T
             yield np.add(rest.ravel(), moved, order="C").reshape(len(weights), -1, 3)
+
+
+def shape_rows(vertices: Integers) -> Integers:
+    """The rows of `Head.shapes` that hold the x, y and z of some vertices."""
+    return (3 * vertices[:, None] + np.arange(3)).ravel()
 
 
 def rotations(turns: Floats) -> Floats:

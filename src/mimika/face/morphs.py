@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from mimika.arrays import Floats, Integers
-from mimika.face.head import Head
+from mimika.face.head import Head, shape_rows
 from mimika.face.retarget import INERT, only
 from mimika.motion.curves import Motion
 
@@ -58,7 +58,7 @@ class Baker:
 
     def morphs(self, vertices: Integers) -> Morphs:
         head = self._head
-        shapes = sparse.csc_array(head.shapes[(3 * vertices[:, None] + np.arange(3)).ravel()])
+        shapes = sparse.csc_array(head.shapes[shape_rows(vertices)])
         moves, weights = [(shapes @ self._steps.T).T], [self._curves.values]
         reach = abs(shapes).max(axis=0).toarray().ravel()
         wrong = np.flatnonzero(self._worst * reach > NEGLIGIBLE)

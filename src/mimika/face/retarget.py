@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from mimika.arrays import Floats, Integers, Mask, smoothstep
-from mimika.face.head import Head
+from mimika.face.head import Head, shape_rows
 from mimika.motion import channels
 from mimika.motion.curves import Motion
 from mimika.motion.gestures import Face
@@ -110,8 +110,8 @@ def _seen(head: Head, vertices: Integers) -> sparse.csr_array:
     """What each shape does to the things that count, scaled so that squares sum to a mean."""
 
     def moves(subset: Integers) -> sparse.csc_array:
-        rows = (3 * subset[:, None] + np.arange(3)).ravel()
-        return sparse.csc_array(head.shapes[rows].astype(float) / math.sqrt(max(len(subset), 1)))
+        shapes = head.shapes[shape_rows(subset)].astype(float)
+        return sparse.csc_array(shapes / math.sqrt(max(len(subset), 1)))
 
     watched = np.isin(head.upper_slit, vertices)
     opening = moves(head.upper_slit[watched]) - moves(head.lower_slit[watched])

@@ -1,6 +1,5 @@
 """One motion in the vocabularies of other tools."""
 
-from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -17,7 +16,7 @@ from mimika.motion.gestures import Face
 from mimika.motion.muscles import MUSCLES, ORBICULARIS_ORIS
 from mimika.motion.visemes import face_of
 
-__all__ = ["ARKIT", "FACES", "OCULUS", "VRM", "play", "translate"]
+__all__ = ["ARKIT", "OCULUS", "VRM", "play", "translate"]
 
 _OCULUS_SOUNDS = {
     "sil": "", "PP": "p", "FF": "f", "TH": "θ", "DD": "t", "kk": "k", "CH": "ʃ", "SS": "s",
@@ -65,10 +64,6 @@ def _vrm_faces() -> dict[str, Face]:
     )
 
 
-FACES: dict[str, Callable[[], dict[str, Face]]] = {"oculus": _oculus_faces, "vrm": _vrm_faces}
-"""What each name of a vocabulary is in our channels."""
-
-
 def translate(motion: Motion, vocabulary: str, head: Head | None = None) -> Motion:
     """The same frames as weights of the names of a vocabulary, fitted on one of Mimika's heads."""
     return _WRITERS[vocabulary](head or load_head(HEADS[0]), motion)
@@ -77,9 +72,9 @@ def translate(motion: Motion, vocabulary: str, head: Head | None = None) -> Moti
 def play(weights: Motion) -> Motion:
     """Our channels for weights that bear ARKit's, Oculus's or VRM's names. Others are kept."""
     played = from_arkit(only(weights, lambda name: name not in (*OCULUS, *VRM)))
-    for vocabulary, names in (("oculus", OCULUS), ("vrm", VRM)):
+    for names, faces in ((OCULUS, _oculus_faces), (VRM, _vrm_faces)):
         if not set(names).isdisjoint(weights.channels):
-            played = played.plus(_blend(weights, FACES[vocabulary]()))
+            played = played.plus(_blend(weights, faces()))
     return played
 
 
