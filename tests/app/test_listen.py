@@ -132,6 +132,13 @@ def test_it_outlasts_a_stall_and_an_unplugged_microphone_and_lets_go(page):
     page.wait_for_function(RELEASED)
 
 
+def test_it_listens_where_settings_cannot_be_stored(page):
+    page.evaluate("() => { Storage.prototype.setItem = () => { throw new DOMException() } }")
+    start(page)
+    page.get_by_label("Head").select_option("man")
+    expect(page.get_by_label("Head")).to_have_value("man")
+
+
 def test_each_failure_is_named(page):
     button, alert = (
         page.get_by_role("button", name="Start the microphone"),

@@ -19,7 +19,11 @@ export function useStored<T>(
   });
   const store = (next: T) => {
     set(next);
-    localStorage.setItem(key, JSON.stringify(next));
+    try {
+      localStorage.setItem(key, JSON.stringify(next));
+    } catch {
+      // Storage is switched off or full, so the value lasts only as long as the component.
+    }
   };
   return [value, store];
 }
