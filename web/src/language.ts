@@ -32,10 +32,6 @@ export function useWords<T>(words: Record<Language, T>): T {
   return words[useLanguage()];
 }
 
-export function isLanguage(value: unknown): value is Language {
-  return typeof value === "string" && Object.hasOwn(LANGUAGES, value);
-}
-
 export function isOffered(value: unknown): value is Language {
   return OFFERED.includes(value as Language);
 }

@@ -1,12 +1,13 @@
 /** Plays a clip, and keeps its sound in step. */
 
-import { useEffect, useMemo, useReducer } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { type Clip, type Frame, faceAt, type Source } from "./clip";
+import { Watched } from "./watched";
 
 /** Seconds that the picture may stray from the sound before it jumps back to it. */
 const SLACK = 0.03;
 
-export class Player implements Source {
+export class Player extends Watched implements Source {
   clip: Clip | null = null;
   time = 0;
   playing = false;
@@ -16,7 +17,6 @@ export class Player implements Source {
   private span = { start: 0, end: 0 };
   private lastTick = 0;
   private request = 0;
-  private readonly listeners = new Set<() => void>();
 
   get speed(): number {
     return this.audio.defaultPlaybackRate;
@@ -73,11 +73,6 @@ export class Player implements Source {
     return { time: this.time, face: this.clip ? faceAt(this.clip, this.time) : {} };
   }
 
-  subscribe(listener: () => void): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
-  }
-
   private readonly tick = (): void => {
     const now = performance.now();
     this.time += ((now - this.lastTick) / 1000) * this.speed;
@@ -92,10 +87,6 @@ export class Player implements Source {
     } else if (this.loop) this.play(start, end);
     else this.seek(end);
   };
-
-  private tell(): void {
-    for (const listener of this.listeners) listener();
-  }
 }
 
 /** A player that lives as long as the component. */
@@ -103,18 +94,4 @@ export function usePlayer(): Player {
   const player = useMemo(() => new Player(), []);
   useEffect(() => () => player.pause(), [player]);
   return player;
-}
-
-/** Something read from a source. The component is drawn again only when that changes. */
-export function useWatched<T>(source: Pick<Source, "subscribe">, read: () => T): T {
-  const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
-  const value = read();
-  useEffect(() => {
-    const check = () => {
-      if (!Object.is(read(), value)) redraw();
-    };
-    check();
-    return source.subscribe(check);
-  });
-  return value;
 }

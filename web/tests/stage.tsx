@@ -5,9 +5,11 @@ import { render } from "preact";
 import type { Face, Source } from "../src/clip";
 import { type Language, LanguageContext } from "../src/language";
 import { Player } from "../src/player";
+import { CueLegend } from "../src/stage/CueLegend";
+import type { HeadName } from "../src/stage/names";
 import { fetchPack } from "../src/stage/pack";
 import { Puppet } from "../src/stage/puppet";
-import { CueLegend, type HeadName, Stage, type StageProps } from "../src/stage/Stage";
+import { Stage, type StageProps } from "../src/stage/Stage";
 import { unpack } from "../src/stage/unpack";
 
 const player = new Player();

@@ -3,7 +3,8 @@
 import "./parts.css";
 import { useMemo } from "preact/hooks";
 import { useWords } from "../language";
-import { type Player, useWatched } from "../player";
+import type { Player } from "../player";
+import { useWatched } from "../watched";
 import { spanAt, useStrip } from "./strip";
 import { WORDS } from "./words";
 

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { translated, useWords } from "../language";
-import { useWatched } from "../player";
+import { useWatched } from "../watched";
 import { cancelExport, exporting, fileOf, startExport } from "./exporting";
 import { Icon } from "./Icon";
 import { options, Picker } from "./pickers";

@@ -9,8 +9,8 @@ const PATHS = {
   up: "M5 15l7-7 7 7",
   down: "M5 9l7 7 7-7",
   turn: "M12 3v18M3 12h18M9 6l3-3 3 3M9 18l3 3 3-3M6 9l-3 3 3 3M18 9l3 3-3 3",
-  closer: "M3 10a7 7 0 1 0 14 0 7 7 0 0 0-14 0M15 15l6 6M7 10h6M10 7v6",
-  further: "M3 10a7 7 0 1 0 14 0 7 7 0 0 0-14 0M15 15l6 6M7 10h6",
+  zoomIn: "M3 10a7 7 0 1 0 14 0 7 7 0 0 0-14 0M15 15l6 6M7 10h6M10 7v6",
+  zoomOut: "M3 10a7 7 0 1 0 14 0 7 7 0 0 0-14 0M15 15l6 6M7 10h6",
   loop: "M4 11V9a3 3 0 0 1 3-3h13l-3-3M20 13v2a3 3 0 0 1-3 3H4l3 3",
   sound: "M3 9h4l5-4v14l-5-4H3zM16 9a4 4 0 0 1 0 6M18.5 6a8 8 0 0 1 0 12",
   silent: "M3 9h4l5-4v14l-5-4H3zM16 9.5l5 5M21 9.5l-5 5",
@@ -26,8 +26,6 @@ const PATHS = {
   stop: "M6 6h12v12H6zM8 8h8v8H8zM10 10h4v4h-4zM12 11v2",
   tab: "M3 5h18v14H3zM3 9h9V5",
   lock: "M5 11h14v10H5zM8 11V7a4 4 0 0 1 8 0v4",
-  zoomIn: "M4 10a6 6 0 1 0 12 0 6 6 0 1 0-12 0M15 15l5 5M7.5 10h5M10 7.5v5",
-  zoomOut: "M4 10a6 6 0 1 0 12 0 6 6 0 1 0-12 0M15 15l5 5M7.5 10h5",
   warning: "M12 3L2 20h20zM12 10v4M12 17v.1",
 };
 

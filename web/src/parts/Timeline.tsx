@@ -3,7 +3,8 @@
 import { useMemo } from "preact/hooks";
 import type { Phone } from "../clip";
 import { useWords } from "../language";
-import { type Player, useWatched } from "../player";
+import type { Player } from "../player";
+import { useWatched } from "../watched";
 import { IconButton } from "./Icon";
 import { spanAt, useStrip } from "./strip";
 import { WORDS } from "./words";

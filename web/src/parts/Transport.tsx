@@ -1,7 +1,8 @@
 /** The controls of a player: play, scrub, speed, loop and sound. */
 
 import { useLanguage, useWords } from "../language";
-import { type Player, useWatched } from "../player";
+import type { Player } from "../player";
+import { useWatched } from "../watched";
 import { IconButton } from "./Icon";
 import { WORDS } from "./words";
 

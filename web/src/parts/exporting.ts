@@ -1,6 +1,7 @@
 /** The one export of this tab. It goes on while another page is shown, and ends with the tab. */
 
 import { json, Refusal, request } from "../api";
+import { Watched } from "../watched";
 
 const POLL_MS = 300;
 const FAILED = 400;
@@ -20,21 +21,17 @@ export interface Status {
   error?: unknown;
 }
 
-const listeners = new Set<() => void>();
-let stop = new AbortController();
+class Exporting extends Watched {
+  status: Status = { busy: false };
 
-export const exporting = {
-  status: { busy: false } as Status,
-  subscribe(listener: () => void): () => void {
-    listeners.add(listener);
-    return () => listeners.delete(listener);
-  },
-};
-
-function tell(status: Status): void {
-  exporting.status = status;
-  for (const listener of listeners) listener();
+  set(status: Status): void {
+    this.status = status;
+    this.tell();
+  }
 }
+
+export const exporting = new Exporting();
+let stop = new AbortController();
 
 export const fileOf = (job: Export) => `api/exports/${job.id}/file`;
 
@@ -47,7 +44,7 @@ function discard(job: Export): void {
 export function cancelExport(): void {
   stop.abort();
   if (exporting.status.job) discard(exporting.status.job);
-  tell({ busy: false });
+  exporting.set({ busy: false });
 }
 
 /** Starts a job, follows it, and hands its file to the browser. */
@@ -55,22 +52,23 @@ export async function startExport(path: string, body: () => object | Promise<obj
   cancelExport();
   stop = new AbortController();
   const { signal } = stop;
-  tell({ busy: true });
+  exporting.set({ busy: true });
   try {
     const payload = await body();
     // Only an upload is worth cutting short: a job that starts unseen could not be deleted.
     let job = await json<Export>(path, payload, payload instanceof FormData ? { signal } : {});
     if (signal.aborted) return discard(job);
     while (job.state === "waiting" || job.state === "running") {
-      tell({ busy: true, job });
+      exporting.set({ busy: true, job });
       await new Promise((wake) => setTimeout(wake, POLL_MS));
       job = await json<Export>(`api/exports/${job.id}`, undefined, { signal });
     }
-    if (job.detail) return tell({ busy: false, job, error: new Refusal(job.detail, FAILED) });
-    tell({ busy: false, job });
+    if (job.detail)
+      return exporting.set({ busy: false, job, error: new Refusal(job.detail, FAILED) });
+    exporting.set({ busy: false, job });
     Object.assign(document.createElement("a"), { href: fileOf(job), download: job.name }).click();
   } catch (error) {
-    if (!signal.aborted) tell({ ...exporting.status, busy: false, error });
+    if (!signal.aborted) exporting.set({ ...exporting.status, busy: false, error });
   }
 }
 

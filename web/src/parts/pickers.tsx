@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useLanguage, useWords } from "../language";
-import { HEADS, type HeadName, VIEWS, type ViewName } from "../stage/Stage";
+import { HEADS, type HeadName, VIEWS, type ViewName } from "../stage/names";
 import { BASIC_EMOTIONS, EMOTIONS, type EmotionName } from "./emotions";
 import { WORDS } from "./words";
 

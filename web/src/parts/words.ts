@@ -27,6 +27,8 @@ export const WORDS = translated(
     },
     emotion: "Emotion",
     moreEmotions: "More emotions",
+    language: "Spoken language",
+    moreLanguages: "More languages",
   },
   {
     "pt-BR": {
@@ -55,6 +57,8 @@ export const WORDS = translated(
       },
       emotion: "Emoção",
       moreEmotions: "Mais emoções",
+      language: "Idioma da fala",
+      moreLanguages: "Mais idiomas",
     },
     hu: {
       play: "Lejátszás",
@@ -82,6 +86,8 @@ export const WORDS = translated(
       },
       emotion: "Érzelem",
       moreEmotions: "További érzelmek",
+      language: "A beszéd nyelve",
+      moreLanguages: "További nyelvek",
     },
     uk: {
       play: "Відтворити",
@@ -109,6 +115,8 @@ export const WORDS = translated(
       },
       emotion: "Емоція",
       moreEmotions: "Інші емоції",
+      language: "Мова тексту",
+      moreLanguages: "Інші мови",
     },
     zh: {
       play: "播放",
@@ -136,6 +144,8 @@ export const WORDS = translated(
       },
       emotion: "情绪",
       moreEmotions: "更多情绪",
+      language: "文字的语言",
+      moreLanguages: "更多语言",
     },
   },
 );

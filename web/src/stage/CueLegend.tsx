@@ -16,7 +16,7 @@ let loading: Promise<Record<string, Names>> | undefined;
 let loaded: Record<string, Names> = {};
 
 /** Each cue's name in the language of the interface. It is empty until they have come. */
-export function useCueNames(): Names {
+function useCueNames(): Names {
   const language = useLanguage();
   const [names, setNames] = useState(loaded);
   useEffect(() => {

@@ -12,8 +12,8 @@ const ICONS = {
   right: "next",
   up: "up",
   down: "down",
-  further: "further",
-  closer: "closer",
+  further: "zoomOut",
+  closer: "zoomIn",
 } as const;
 
 export function OrbitControls({ painter }: { painter: Painter }) {

@@ -9,9 +9,6 @@ import { OrbitControls } from "./OrbitControls";
 import { Painter, type Status } from "./painter";
 import { WORDS } from "./words";
 
-export { CueLegend, CueSign, useCueNames } from "./CueLegend";
-export { CUES, type Cue, HEADS, type HeadName, VIEWS, type ViewName } from "./names";
-
 export interface StageProps {
   source: Source;
   /** What a screen reader says in its place. */

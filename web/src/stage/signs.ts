@@ -2,13 +2,13 @@
 
 import { MathUtils, Vector2 } from "three";
 import { request } from "../api";
+import { CALM } from "../calm";
 import type { Frame } from "../clip";
 import type { Lens } from "./lens";
 import { CUES, type Cue, signUrl } from "./names";
 import type { Signs } from "./pack";
 
 const { clamp, inverseLerp } = MathUtils;
-const CALM = matchMedia("(prefers-reduced-motion: reduce)");
 /** A face that is turned less than this, as a sine, still looks at the viewer. */
 const HEAD_ON = 0.25;
 

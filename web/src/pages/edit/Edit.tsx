@@ -8,9 +8,10 @@ import { IconButton } from "../../parts/Icon";
 import { HeadPicker, isView, ViewPicker } from "../../parts/pickers";
 import { Transport } from "../../parts/Transport";
 import { Trouble } from "../../parts/Trouble";
-import { useWatched } from "../../player";
-import { Stage, type ViewName } from "../../stage/Stage";
+import type { ViewName } from "../../stage/names";
+import { Stage } from "../../stage/Stage";
 import { useStored } from "../../stored";
+import { useWatched } from "../../watched";
 import { type Desk, useDesk } from "./desk";
 import { type Draft, holds, isShown, type Lane, nearest, type Place } from "./draft";
 import type { Editor } from "./editor";
@@ -83,7 +84,6 @@ export function Edit() {
         <Stage source={player} head={step?.draft.head} view={view} label={words.face} orbit />
         {step && (
           <div class="actions">
-            {" "}
             {([-1, 1] as const).map((by) => (
               <IconButton
                 key={by}

@@ -5,7 +5,7 @@ import type { Face } from "../../clip";
 import { useWords } from "../../language";
 import { Icon } from "../../parts/Icon";
 import { options, Picker } from "../../parts/pickers";
-import { useWatched } from "../../player";
+import { useWatched } from "../../watched";
 import { ANATOMY } from "./anatomy";
 import { changed, clamp, FADES, holds, type Item, moved, withEdge } from "./draft";
 import type { Editor } from "./editor";

@@ -3,6 +3,7 @@
 import { clear, createStore, del, get, getMany, setMany } from "idb-keyval";
 import { useEffect, useReducer } from "preact/hooks";
 import * as v from "valibot";
+import { Watched } from "../../watched";
 import { DRAFT, type Draft } from "./draft";
 import { newest } from "./newest";
 
@@ -37,10 +38,9 @@ export interface Step {
   draft: Draft;
 }
 
-class Desk {
+class Desk extends Watched {
   /** What the browser's storage holds of it. Something unreadable there is never written over. */
   state: "loading" | "kept" | "keeping" | "unkept" | "unreadable" = "loading";
-  readonly listeners = new Set<() => void>();
 
   private steps: Step[] = [];
   private at = -1;
@@ -50,6 +50,7 @@ class Desk {
   private readonly tabs = new BroadcastChannel("mimika-edit");
 
   constructor() {
+    super();
     this.tabs.onmessage = () => this.state === "kept" && this.load();
     addEventListener("beforeunload", (event) => {
       if (this.step && this.state !== "kept") event.preventDefault();
@@ -118,12 +119,12 @@ class Desk {
 
   private set(steps: Step[], at: number): void {
     [this.steps, this.at] = [steps, at];
-    if (this.state === "unreadable") this.tell(this.state);
+    if (this.state === "unreadable") this.enter(this.state);
     else {
-      this.tell("keeping");
+      this.enter("keeping");
       this.keep(null).then(
-        () => this.tell("kept"),
-        () => this.tell("unkept"),
+        () => this.enter("kept"),
+        () => this.enter("unkept"),
       );
     }
   }
@@ -152,15 +153,15 @@ class Desk {
       }));
       [this.at, this.stored] = [history.at, new Set(ids)];
       this.settle();
-      this.tell("kept");
+      this.enter("kept");
     } catch (error) {
-      this.tell(v.isValiError(error) ? "unreadable" : "unkept");
+      this.enter(v.isValiError(error) ? "unreadable" : "unkept");
     }
   }
 
-  private tell(state: Desk["state"]): void {
+  private enter(state: Desk["state"]): void {
     this.state = state;
-    for (const listener of this.listeners) listener();
+    this.tell();
   }
 }
 
@@ -172,11 +173,9 @@ let desk: Desk | undefined;
 export function useDesk(): Desk {
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
   desk ??= new Desk();
-  const { listeners } = desk;
   useEffect(() => {
-    listeners.add(redraw);
     redraw();
-    return () => listeners.delete(redraw);
-  }, [listeners]);
+    return desk?.subscribe(redraw);
+  }, []);
   return desk;
 }

@@ -2,7 +2,7 @@
 
 import * as v from "valibot";
 import { type Span, spanAt } from "../../parts/strip";
-import { HEADS } from "../../stage/Stage";
+import { HEADS } from "../../stage/names";
 
 const timed = { start: v.number(), end: v.number() };
 

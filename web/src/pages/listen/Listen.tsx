@@ -4,10 +4,12 @@ import "./listen.css";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useWords } from "../../language";
 import { Icon } from "../../parts/Icon";
-import { HeadPicker, isHead, isView, Picker, ViewPicker } from "../../parts/pickers";
-import { useWatched } from "../../player";
-import { CueLegend, type HeadName, Stage, type ViewName } from "../../stage/Stage";
+import { Check, HeadPicker, isHead, isView, Picker, ViewPicker } from "../../parts/pickers";
+import { CueLegend } from "../../stage/CueLegend";
+import type { HeadName, ViewName } from "../../stage/names";
+import { Stage } from "../../stage/Stage";
 import { useStored } from "../../stored";
+import { useWatched } from "../../watched";
 import { CAN_SHARE, microphones } from "./inputs";
 import { Listener } from "./listener";
 import { WORDS } from "./words";
@@ -80,10 +82,7 @@ export function Listen() {
         </p>
         {input && <PassOn listener={listener} />}
         {input?.kind === "microphone" && <Microphones listener={listener} onChange={listenTo} />}
-        <label class="check">
-          <input type="checkbox" checked={cues} onChange={() => setCues(!cues)} />
-          {words.cues}
-        </label>
+        <Check label={words.cues} value={cues} onChange={setCues} />
         {cues && <CueLegend />}
         <div class="listen-look">
           <HeadPicker value={head} onChange={setHead} />

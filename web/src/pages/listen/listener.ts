@@ -1,7 +1,9 @@
 /** A face that follows live sound. It joins the input, the audio thread and the network. */
 
 import { json, request } from "../../api";
+import { CALM } from "../../calm";
 import { type Face, type Frame, faceAt, type Source } from "../../clip";
+import { Watched } from "../../watched";
 import { type Input, open, type Problem, Trouble } from "./inputs";
 import type { Facts, Heard, Start } from "./messages";
 
@@ -16,9 +18,7 @@ const FALL = 1.5;
 /** No live microphone is this quiet, in decibels, for this many seconds. */
 const DEAD = { level: -90, seconds: 3 };
 
-const CALM = matchMedia("(prefers-reduced-motion: reduce)");
-
-export class Listener implements Source {
+export class Listener extends Watched implements Source {
   status: Status = "off";
   problem: Problem | null = null;
   input: Input | null = null;
@@ -33,7 +33,6 @@ export class Listener implements Source {
   private lastSound = 0;
   private route = () => {};
   private session = new AbortController();
-  private readonly listeners = new Set<() => void>();
 
   async start(input: Input): Promise<void> {
     this.stop();
@@ -74,11 +73,6 @@ export class Listener implements Source {
 
   frame(): Frame {
     return this.shown;
-  }
-
-  subscribe(listener: () => void): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
   }
 
   private async follow(track: MediaStreamTrack, signal: AbortSignal): Promise<void> {
@@ -142,10 +136,6 @@ export class Listener implements Source {
   private enter(status: Status): void {
     this.status = status;
     this.tell();
-  }
-
-  private tell(): void {
-    for (const listener of this.listeners) listener();
   }
 }
 

@@ -3,11 +3,10 @@
 import { useMemo, useState } from "preact/hooks";
 import { useLanguage, useWords } from "../../language";
 import { LEVELS, type Lesson, topicName } from "../../lessons";
-import { options, Picker, ViewPicker } from "../../parts/pickers";
+import { Check, options, Picker, ViewPicker } from "../../parts/pickers";
 import { WORDS as SHARED } from "../../parts/words";
 import { HEADS } from "../../stage/names";
 import { answersTo, closenessAfter } from "./adapting";
-import { Check } from "./controls";
 import { Playing } from "./Playing";
 import { materialOf } from "./questions";
 import type { Round } from "./rounds";
@@ -130,8 +129,8 @@ function Options({ settings, change, lesson, topics }: OptionsProps) {
           />
         </label>
       )}
-      <Check label={words.cues} checked={settings.cues} onChange={(cues) => change({ cues })} />
-      <Check label={words.keys} checked={settings.keys} onChange={(keys) => change({ keys })} />
+      <Check label={words.cues} value={settings.cues} onChange={(cues) => change({ cues })} />
+      <Check label={words.keys} value={settings.keys} onChange={(keys) => change({ keys })} />
     </details>
   );
 }

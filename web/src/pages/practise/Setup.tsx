@@ -5,10 +5,9 @@ import * as v from "valibot";
 import { useLanguage, useWords } from "../../language";
 import { LEVELS } from "../../lessons";
 import { Icon, IconButton } from "../../parts/Icon";
-import { type Choice, HeadPicker, options, Picker, ViewPicker } from "../../parts/pickers";
+import { Check, type Choice, HeadPicker, options, Picker, ViewPicker } from "../../parts/pickers";
 import { Trouble } from "../../parts/Trouble";
 import { HEADS, VIEWS } from "../../stage/names";
-import { Check } from "./controls";
 import { allCued, type Condition, LOOK, type Look, trialsOf, VERSION } from "./experiment";
 import { itemLabelled, labelOf } from "./labels";
 import { materialOf } from "./questions";
@@ -158,7 +157,7 @@ export function Setup({ lists, videos: allVideos, onStart }: SetupProps) {
           <fieldset key={place} class="condition" aria-label={label}>
             <HeadPicker value={look.head} onChange={(head) => set({ head })} />
             <ViewPicker value={look.view} onChange={(view) => set({ view })} />
-            <Check label={words.withCues} checked={look.cues} onChange={(cues) => set({ cues })} />
+            <Check label={words.withCues} value={look.cues} onChange={(cues) => set({ cues })} />
             <IconButton
               icon="close"
               label={`${words.remove}: ${label}`}
@@ -178,7 +177,7 @@ export function Setup({ lists, videos: allVideos, onStart }: SetupProps) {
         </button>
         <Check
           label={words.ownVideos}
-          checked={form.videos}
+          value={form.videos}
           onChange={(videos) => change({ videos })}
         />
       </div>

@@ -6,19 +6,6 @@ import { Icon } from "../../parts/Icon";
 import { useKeys } from "./hooks";
 import { WORDS } from "./words";
 
-export function Check(props: { label: string; checked: boolean; onChange: (on: boolean) => void }) {
-  return (
-    <label class="check">
-      <input
-        type="checkbox"
-        checked={props.checked}
-        onChange={(event) => props.onChange(event.currentTarget.checked)}
-      />
-      {props.label}
-    </label>
-  );
-}
-
 interface FileButtonProps {
   label: string;
   accept: string;

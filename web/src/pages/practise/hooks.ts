@@ -1,4 +1,5 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { CALM } from "../../calm";
 import type { Contents, Shelf } from "./shelf";
 
 export interface Loaded<T> {
@@ -79,7 +80,7 @@ export function useAutoplay(play: () => void, ready: unknown): void {
   const latest = useRef(play);
   latest.current = play;
   useLayoutEffect(() => {
-    if (!ready || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    if (!ready || CALM.matches) return;
     const timer = setTimeout(() => latest.current(), PAUSE);
     return () => clearTimeout(timer);
   }, [ready]);

@@ -4,8 +4,10 @@ import { useRef, useState } from "preact/hooks";
 import { LANGUAGES, type Language, OFFERED, useLanguage, useWords } from "../../language";
 import type { Sounds } from "../../lessons";
 import { Icon, IconButton } from "../../parts/Icon";
-import { HeadPicker, isHead, options, Picker } from "../../parts/pickers";
-import { CueLegend, type HeadName, Stage } from "../../stage/Stage";
+import { Check, HeadPicker, isHead, options, Picker } from "../../parts/pickers";
+import { CueLegend } from "../../stage/CueLegend";
+import type { HeadName } from "../../stage/names";
+import { Stage } from "../../stage/Stage";
 import { useStored } from "../../stored";
 import { Chart } from "./Chart";
 import { Details } from "./Details";
@@ -154,14 +156,8 @@ export function Study({ language, set, asked, onLanguage }: StudyProps) {
             </Picker>
           </div>
           <div class="row">
-            <label class="check">
-              <input type="checkbox" checked={cues} onChange={() => setCues(!cues)} />
-              {words.cues}
-            </label>
-            <label class="check">
-              <input type="checkbox" checked={voiced} onChange={() => setVoiced(!voiced)} />
-              {words.voice}
-            </label>
+            <Check label={words.cues} value={cues} onChange={setCues} />
+            <Check label={words.voice} value={voiced} onChange={setVoiced} />
           </div>
         </details>
       </div>

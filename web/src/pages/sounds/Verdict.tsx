@@ -2,7 +2,7 @@
 
 import { useWords } from "../../language";
 import type { Contrast, Sounds } from "../../lessons";
-import { CueSign } from "../../stage/Stage";
+import { CueSign } from "../../stage/CueLegend";
 import { Tile } from "./Chart";
 import { WORDS } from "./words";
 

@@ -3,7 +3,8 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Source, still } from "../../clip";
 import { type Item, loadClip, type Sound } from "../../lessons";
-import { usePlayer, useWatched } from "../../player";
+import { usePlayer } from "../../player";
+import { useWatched } from "../../watched";
 
 export interface Mouth {
   sound: Sound;

@@ -3,11 +3,12 @@
 import { useCallback, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Refusal } from "../../api";
 import { useLanguage, useWords } from "../../language";
+import { useDrop } from "../../parts/drop";
 import { Icon, IconButton } from "../../parts/Icon";
+import { LanguagePicker, languageName } from "../../parts/LanguagePicker";
 import { Trouble } from "../../parts/Trouble";
 import type { Asked } from "./asking";
-import { ACCEPTED, isSubtitles, isText, textOf, useDrop } from "./files";
-import { LanguagePicker, languageName } from "./LanguagePicker";
+import { ACCEPTED, isSubtitles, isText, textOf } from "./files";
 import { WORDS } from "./words";
 
 /** The key code of a key that an input method, as for Chinese, has taken for itself. */

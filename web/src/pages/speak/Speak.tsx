@@ -2,6 +2,7 @@
 
 import "./speak.css";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { CALM } from "../../calm";
 import { useLanguage, useWords } from "../../language";
 import { Captions } from "../../parts/Captions";
 import { Download } from "../../parts/Download";
@@ -17,9 +18,12 @@ import {
 } from "../../parts/pickers";
 import { Timeline } from "../../parts/Timeline";
 import { Transport } from "../../parts/Transport";
-import { usePlayer, useWatched } from "../../player";
-import { CueLegend, type HeadName, Stage, type ViewName } from "../../stage/Stage";
+import { usePlayer } from "../../player";
+import { CueLegend } from "../../stage/CueLegend";
+import type { HeadName, ViewName } from "../../stage/names";
+import { Stage } from "../../stage/Stage";
 import { useStored } from "../../stored";
+import { useWatched } from "../../watched";
 import { type Asked, bodyOf, routeOf, useSaid } from "./asking";
 import { Composer } from "./Composer";
 import { Mismatches } from "./Mismatches";
@@ -76,7 +80,7 @@ export function Speak() {
   const shows =
     <T,>(set: (value: T) => void) =>
     (value: T) => {
-      plays.current = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+      plays.current = !CALM.matches;
       set(value);
     };
 

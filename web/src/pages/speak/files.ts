@@ -1,7 +1,5 @@
 /** Files that are dropped on the page, or chosen. */
 
-import { useEffect, useState } from "preact/hooks";
-
 export const ACCEPTED = "audio/*,video/*,.opus,.flac,.amr,.mkv,.txt,.srt,.vtt";
 
 /** Far more than the server takes as a transcript. */
@@ -21,23 +19,4 @@ export async function textOf(file: File): Promise<string | null> {
   } catch {
     return null;
   }
-}
-
-/** Takes drops anywhere in the window. Returns whether files are being held over it. */
-export function useDrop(take: (files: File[]) => void): boolean {
-  const [over, setOver] = useState(false);
-  useEffect(() => {
-    const stop = new AbortController();
-    const handle = (event: DragEvent) => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      setOver(event.type === "dragover" || !!event.relatedTarget);
-      if (event.type === "drop") take([...event.dataTransfer.files]);
-    };
-    for (const type of ["dragover", "dragleave", "drop"] as const) {
-      addEventListener(type, handle, { signal: stop.signal });
-    }
-    return () => stop.abort();
-  }, [take]);
-  return over;
 }

@@ -1,9 +1,9 @@
 /** Every language that the head speaks, with the five first-class ones on top. */
 
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { json } from "../../api";
-import { LANGUAGES, type Language, useLanguage, useWords } from "../../language";
-import { type Choice, options, Picker } from "../../parts/pickers";
+import { json } from "../api";
+import { LANGUAGES, type Language, useLanguage, useWords } from "../language";
+import { type Choice, options, Picker } from "./pickers";
 import { WORDS } from "./words";
 
 interface Spoken {
