@@ -177,6 +177,19 @@ def test_a_folder_of_recordings():
     assert "mourning" in (OUT / "deep/É.vtt").read_text()
 
 
+def test_a_default_that_one_row_has_no_use_for_serves_the_others():
+    record("a.wav", text := "Good morning?")
+    manifest = f"name,text,audio,live\nwritten,{text},a.wav,\nbare,,a.wav,\nlive,,a.wav,yes\n"
+    assert statuses(manifest, format="fap", signing=True, clarity="casual") == ["made"] * 3
+    for name, options in {
+        "written.fap": {"text": text, "signing": True, "clarity": "casual"},
+        "bare.fap": {"clarity": "casual"},
+        "live.fap": {"live": True},
+    }.items():
+        mimika.sync("a.wav", **options).save(name)
+        assert (OUT / name).read_bytes() == Path(name).read_bytes(), name
+
+
 @pytest.mark.parametrize(("out", "format"), [("in/made", "wav"), ("in", "vtt")])
 def test_outputs_among_the_recordings_do_not_become_inputs(out, format):
     record("in/a.wav")

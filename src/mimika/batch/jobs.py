@@ -57,6 +57,10 @@ def make_job(options: dict[str, Any], format: Format, draft: Path) -> Job:
         names.remove("whisper")
     # A switch that is off is the same as none, and must not make a file out of date.
     kept = {name: options[name] for name in names if options.get(name, False) is not False}
+    if not (has_words or kept.keys() & {"transcribe", "whisper"}):
+        kept.pop("signing", None)  # it is read from the words
+    if kept.keys() & {"live", "speaker"}:
+        kept.pop("clarity", None)  # each has its own
     return Job(kept, format, draft, options.get("audio") if format.home == "rhubarb" else None)
 
 
