@@ -15,8 +15,5 @@ Files = dict[str, Callable[[], bytes]]
 
 
 def data_files() -> Files:
-    files: Files = {}
-    files |= {"listen/live.onnx": live_graph, "listen/live.json": live_facts}
-    files |= stage_files()
-    files |= lesson_files()
-    return files
+    listening = {"listen/live.onnx": live_graph, "listen/live.json": live_facts}
+    return {**listening, **stage_files(), **lesson_files()}
