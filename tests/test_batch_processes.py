@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from masks import write_obj
 
 import mimika
 from mimika.batch import cluster
+from tests.app.asking import PATIENCE, until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="kills, and expects no draft")
 
@@ -45,14 +45,6 @@ def write_manifest(*, film_at):
 
 def made(folder="out"):
     return {path.name: path.read_bytes() for path in Path(folder).glob("*.fap")}
-
-
-def until(condition):
-    deadline = time.monotonic() + 120
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
 
 
 def is_gone(process):
@@ -171,6 +163,7 @@ def test_a_cluster_makes_the_same_files_and_outlives_a_worker(truth, tmp_path, m
                 path.unlink()
             return parcel
 
+        monkeypatch.setattr(cluster, "PATIENCE", PATIENCE)
         monkeypatch.setattr(cluster, "_collect", kill_then_collect)
         monkeypatch.setattr(cluster, "_pack", pack_and_remove)
         report = mimika.run_batch("m.csv", out="out", format="fap", cluster=address)

@@ -20,7 +20,7 @@ from mimika.server import app, sources, speaking
 from mimika.server.clips import sound_url
 from mimika.server.work import Queue
 from mimika.speech.timeline import Sound
-from tests.app.asking import never, refusal, samples_of, until, wav_of, workers
+from tests.app.asking import PATIENCE, never, refusal, samples_of, until, wav_of, workers
 
 ROOT = Path(__file__).parents[2]
 GREETINGS = {
@@ -57,7 +57,7 @@ def test_each_of_a_class_of_thirty_gets_their_own_answer(server):
     ]
     bell = threading.Barrier(len(pupils))
 
-    with httpx.Client(base_url=server, timeout=120, trust_env=False) as http:
+    with httpx.Client(base_url=server, timeout=PATIENCE, trust_env=False) as http:
 
         def ask(pupil):
             bell.wait()
@@ -144,7 +144,7 @@ def test_a_client_that_leaves_takes_its_work_along(server, scratch, monkeypatch)
     monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)  # where the child finds `never`
 
     async def ask_and_leave():
-        async with httpx.AsyncClient(base_url=server, trust_env=False) as http:
+        async with httpx.AsyncClient(base_url=server, timeout=None, trust_env=False) as http:
             asking = asyncio.create_task(http.post("/api/sync", files={"recording": b"a"}))
             await asyncio.to_thread(until, workers)
             assert list(scratch.iterdir())

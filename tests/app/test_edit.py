@@ -15,13 +15,14 @@ from playwright.sync_api import expect
 import mimika
 from mimika.formats import macro
 from mimika.motion.key_poses import CONTROLS
+from tests.app.asking import PATIENCE, until
 
 SCRIPT = "{MACRO} normal 0 {/MACRO} {MACRO} a 8 {/MACRO} {MACRO} l 16 Jaw 99 {/MACRO}\n"
 
 
 @pytest.fixture(scope="module")
 def api(server):
-    with httpx.Client(base_url=f"{server}/api/edit/", timeout=60, trust_env=False) as client:
+    with httpx.Client(base_url=f"{server}/api/edit/", timeout=PATIENCE, trust_env=False) as client:
         yield client
 
 
@@ -71,7 +72,6 @@ def test_bad_input_gets_one_line(api, opened):
 
 
 def test_a_file_whose_words_are_not_unicode_still_plays(api, opened):
-
     silent, file = io.BytesIO(b64decode(opened["silent"])), io.BytesIO()
     with zipfile.ZipFile(silent) as old, zipfile.ZipFile(file, "w") as new:
         new.writestr("motion.f32", old.read("motion.f32"))
@@ -99,8 +99,12 @@ def saved(page, tmp_path, kind=".mimika"):
     return path
 
 
-def reload(page):
+def wait_until_kept(page):
     expect(page.get_by_text("Kept in this browser", exact=True)).to_be_visible()
+
+
+def reload(page):
+    wait_until_kept(page)
     page.reload()
     expect(page.locator(".edit:not(.empty)")).to_have_attribute("aria-busy", "false")
 
@@ -202,6 +206,7 @@ def test_no_work_is_lost_to_a_file_a_new_text_or_a_slow_answer(editor, tmp_path)
     # The first text comes back by undo. An edit then gives up the redo, but not the script.
     button(page, "Undo").click()
     sounds.nth(1).press("Delete")
+    wait_until_kept(page)
     other = page.context.new_page()
     other.goto("/#edit")
     button(other, "New").click()
@@ -216,14 +221,18 @@ def test_the_face_follows_a_slider_before_the_server_answers(page):
     expect(page.locator(".stage")).to_have_attribute("aria-busy", "false")
     page.route("**/api/edit/play", lambda route: None)
 
-    def darkness(jaw):
-        page.get_by_role("slider", name="Open the jaw").fill(jaw)
+    def darkness():
         picture = Image.open(io.BytesIO(page.locator("canvas").screenshot())).convert("L")
         width, height = picture.size
         mouth = picture.crop((0.45 * width, 0.6 * height, 0.55 * width, 0.85 * height))
         return (np.array(mouth) < 70).mean()
 
-    assert darkness("100") > darkness("0") + 0.05
+    jaw, shut = page.get_by_role("slider", name="Open the jaw"), darkness()
+    jaw.fill("100")
+    until(lambda: darkness() > shut + 0.05)
+    wide = darkness()
+    jaw.fill("0")
+    until(lambda: darkness() < wide - 0.05)
 
 
 def test_work_from_a_newer_mimika_is_left_alone(editor):

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 import av
 import numpy as np
+import psutil
 import pytest
 
 import mimika
@@ -54,13 +55,16 @@ def test_a_long_video_shows_progress_blocks_no_one_and_is_cancelled(client, scra
     film = start(client, body={"json": {"text": PAGE_OF_TEXT}}, format="mp4", width=320, height=320)
     early = until(lambda: client.get(film).json()["progress"])
     until(lambda: client.get(film).json()["progress"] > early)
+    (filming,) = workers()
+    filming.suspend()  # so that it cannot end first
     assert "not done" in refusal(client.get(f"{film}/file"), 409)
 
     assert client.post("/api/say", json=HELLO).status_code == 200
     subtitles = start(client, format="vtt")
     assert "Hello" in ended(client, subtitles).text
     assert client.get(film).json()["state"] == "running"
-    assert [child.nice() for child in workers()] == [10]
+    assert workers() == [filming]
+    assert filming.nice() == max(10, psutil.Process().nice())
 
     for job in (film, subtitles):
         assert client.delete(job).status_code == 204
@@ -86,8 +90,10 @@ def test_uploads_are_exported_and_deleted(client, scratch, tmp_path):
 
 def test_a_result_expires(client, scratch, monkeypatch):
     monkeypatch.setattr(limits, "EXPORT_KEPT", 0)
-    job = start(client, format="vtt")
+    folder = exports.scratch()
+    monkeypatch.setattr(exports, "scratch", lambda: folder)  # which only the job can now delete
     assert list(scratch.iterdir())
+    job = start(client, format="vtt")
     until(lambda: client.get(job).status_code == 404)
     assert not list(scratch.iterdir())
 

@@ -8,6 +8,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
 from mimika.server.app import create_app
+from tests.app.asking import PATIENCE
 
 DESCRIPTION = create_app().openapi()
 ROUTES = [(path, method) for path, each in DESCRIPTION["paths"].items() for method in each]
@@ -28,11 +29,11 @@ def test_no_request_breaks_the_server(server, path, method):
     )
     @given(st.one_of(*map(schema[path][method].as_strategy, schemathesis.GenerationMode)))
     def fuzz(case):
-        response = case.call_and_validate(base_url=server, checks=CHECKS, timeout=120)
+        response = case.call_and_validate(base_url=server, checks=CHECKS, timeout=PATIENCE)
         if response.status_code == 202:
             job = schema["/api/exports/{id}"]["delete"].Case(
                 path_parameters={"id": response.json()["id"]}
             )
-            job.call(base_url=server)
+            job.call(base_url=server, timeout=PATIENCE)
 
     fuzz()

@@ -100,6 +100,7 @@ def test_a_teachers_list_is_played_for_a_round_and_the_answers_are_kept(page, ac
     expect(page.get_by_role("img", name="Stars: 3 / 3")).to_be_visible()
 
     button(page, "Progress").click()
+    expect(page.locator(".totals dd")).to_have_text(["3", "8", "88%"])  # the last answer is stored
     page.reload()
     (round,) = json.loads(downloaded(page, "Export"))["rounds"]
     assert len(round["answers"]) == 8

@@ -44,13 +44,15 @@ def test_it_stops_in_the_middle_of_an_export_and_leaves_nothing(tmp_path):
     with served(tmp_path) as (process, printed):
         link = re.fullmatch(r"Mimika is at (http://127\.0\.0\.1:\d+/)\n", printed)[1]
         url = f"{link}api/exports/say?format=mp4"
-        httpx.post(url, json={"text": PAGE_OF_TEXT}, trust_env=False).raise_for_status()
+        text = {"text": PAGE_OF_TEXT}
+        httpx.post(url, json=text, timeout=PATIENCE, trust_env=False).raise_for_status()
         until(lambda: workers(psutil.Process(process.pid)))
         children = psutil.Process(process.pid).children()
         assert list(tmp_path.iterdir())
 
-        for stop in (signal.SIGHUP, signal.SIGINT):  # neither cuts the other short
-            os.killpg(process.pid, stop)
+        # It is held, so that both come while it runs. Neither cuts the other short.
+        for number in (signal.SIGSTOP, signal.SIGHUP, signal.SIGINT, signal.SIGCONT):
+            os.killpg(process.pid, number)
         assert process.communicate(timeout=PATIENCE)[0] == ""
     assert process.returncode == 0
     assert not any(child.is_running() for child in children)

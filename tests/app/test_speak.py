@@ -1,6 +1,7 @@
 """The page Speak, in Chromium."""
 
 import codecs
+import re
 
 from playwright.sync_api import expect
 
@@ -67,7 +68,10 @@ def test_a_recording_is_given_with_its_subtitles(page, accessible, tmp_path):
     expect(words.first).to_have_text("Five")
     accessible(page)
 
-    with page.expect_response("**/api/exports/sync*"):
+    # The page is not told how the job goes, so that the job cannot end before it is cancelled.
+    job = re.compile(r"/api/exports/[\w-]+$")
+    page.route(job, lambda route: route.request.method == "GET" or route.fallback())
+    with page.expect_request(job):
         page.get_by_role("button", name="Download").click()
     expect(page.get_by_role("progressbar")).to_be_visible()
     with page.expect_response(lambda response: response.request.method == "DELETE") as deleted:

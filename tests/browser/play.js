@@ -17,7 +17,7 @@ try {
     const { pathname } = new URL(route.request().url());
     return route.fulfill({ path: files[pathname] ?? here(`node_modules${pathname}`) });
   });
-  await page.goto("http://mimika.invalid/");
+  await page.goto("http://mimika.invalid/", { timeout: 0 }); // the caller has a limit
   const frames = await page.evaluate((asked) => window.play(asked), JSON.parse(request));
   console.log(JSON.stringify({ errors, frames }));
 } finally {
