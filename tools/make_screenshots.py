@@ -4,14 +4,15 @@ python tools/make_screenshots.py [--pages FOLDER]
 """
 
 import argparse
-import re
 import shutil
-import subprocess
 import sys
 from itertools import product
 from pathlib import Path
 
 from playwright.sync_api import Page, expect, sync_playwright
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "benchmarks"))
+from run import served
 
 PICTURE = Path(__file__).parents[1] / "docs" / "pictures" / "app.jpg"
 PAGES = ("speak", "sounds", "practise", "listen", "edit")
@@ -44,19 +45,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pages", type=Path, metavar="FOLDER")
     folder = parser.parse_args().pages
-    command = [sys.executable, "-m", "mimika", "serve", "--port", "0", "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            (address,) = re.findall(r"http://\S+", server.stdout.readline())
-            with sync_playwright() as playwright:
-                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-                page = browser.new_page(base_url=address, viewport={"width": 1280, "height": 800})
-                if folder:
-                    every_page(page, folder)
-                else:
-                    speaking(page)
-        finally:
-            server.terminate()
+    with served() as link, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(base_url=link, viewport={"width": 1280, "height": 800})
+        if folder:
+            every_page(page, folder)
+        else:
+            speaking(page)
 
 
 if __name__ == "__main__":
