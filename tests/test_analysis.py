@@ -38,6 +38,16 @@ def test_emotions_and_the_markers_of_the_brows_are_named(head):
 
 
 @pytest.mark.shared
+@pytest.mark.parametrize("emotion", ["satisfaction", "disdain", "neutral"])
+def test_an_emotion_is_named_through_speech(emotion):
+    said = mimika.say(f'<break time="1s"/><emotion name="{emotion}">It is a fine day.</emotion>')
+    said.save("x.mp4", size=(240, 270), fps=15)
+    first, *_, last = said.speech.words
+    names = mimika.analyze("x.mp4").emotions.names[round(first.start * 15) : round(last.end * 15)]
+    assert names.count(emotion) > len(names) / 2
+
+
+@pytest.mark.shared
 def test_the_visemes_that_differ_most_are_named_with_little_left_over():
     names = ["п б м", "у", "о"]
     visemes = slides({name: ukrainian_faces()[name] for name in names}, "woman").visemes

@@ -58,6 +58,16 @@ def test_the_loop_closes_through_pixels():
     assert found[truth < 0.01].max() < 1
 
 
+def test_a_mouth_that_opens_is_not_taken_to_narrow():
+    said = mimika.say("Who would see a large black cat?", still=True)
+    said.save("x.mp4", size=(240, 270), fps=25)
+    truth = faps_of(mimika.motion.resampling.resample(said.motion, 25))
+    found = faps_of(mimika.track("x.mp4").motion)
+    causes = np.column_stack([total(truth, WIDTH), total(truth, OPENING), np.ones(len(truth))])
+    (width, gap, _), *_ = np.linalg.lstsq(causes, total(found, WIDTH))
+    assert abs(gap) < 0.02 * width
+
+
 def test_each_part_moves_the_right_way_and_the_turn_leaves_the_mouth_alone():
     parts = [
         {"head_yaw": 0.25},

@@ -39,7 +39,8 @@ FEATURES = sorted([*MOUTH, *EYES, *BROWS, *HEAD_FAPS])
 _SWUNG = {"nod": "head_pitch", "shake": "head_yaw"}
 _SWING_COUNTS = 15.0  # millimetres
 _SLOW = 0.08  # seconds over which a face is averaged, since expressions outlast sounds and blinks
-_BESIDE, _VISEMES = {"eyes": 0.3, "head": 0.5}, {True: 0.5, False: 0.07}
+_PHRASE = 0.4  # and a speaking mouth, so that its sounds even out
+_BESIDE, _VISEMES = {"eyes": 0.3, "head": 0.5}, {True: 0.4, False: 0.07}
 """What else moves a face, and how far it usually goes, where a feature's error is 1 mm.
 
 Visemes go further in speech than out of it.
@@ -47,7 +48,7 @@ Visemes go further in speech than out of it.
 _EFFORT = 1.0  # millimetres of error that a whole emotion or marker is worth
 _STRONGEST = 2.0
 _SYLLABLE, _SPOKEN = 0.5, 1.5  # seconds at most, and millimetres of opening at least
-_PLAIN = 2.0  # millimetres that a face must contribute to be named
+_PLAIN = 1.2  # millimetres that a face must contribute to be named
 _BESIDE_LARGEST = 0.5  # and its share of the largest contribution
 _WIDE, _GAINS = 0.95, (0.7, 3.0)
 _SUMS_TO_ONE = 10.0  # millimetres for a constant feature, through which rest has a share too
@@ -116,10 +117,11 @@ def _basis(kind: str, numbers: Sequence[int]) -> Floats:
 
 def _expressions(track: Track, swings: Mapping[str, Mask]) -> tuple[Decomposition, Decomposition]:
     """Emotions and markers are fitted together, or raised brows would count for both."""
-    moves = (track.faps * millimetres())[:, FEATURES]
-    moves = gaussian_filter1d(moves, _SLOW * track.fps, axis=0, mode="nearest")
-    rows = np.column_stack([moves, *(np.float32(_SWING_COUNTS) * swings[name] for name in _SWUNG)])
     count, speaking = len(looks("emotion")), _speaking(track)
+    moves = _averaged((track.faps * millimetres())[:, FEATURES], _SLOW * track.fps)
+    mouth = np.isin(FEATURES, MOUTH)
+    moves[np.ix_(speaking, mouth)] = _averaged(moves[:, mouth], _PHRASE * track.fps)[speaking]
+    rows = np.column_stack([moves, *(np.float32(_SWING_COUNTS) * swings[name] for name in _SWUNG)])
     strengths, sizes = np.zeros((2, len(rows), count + len(MARKERS)), np.float32)
     residual = np.zeros(len(rows))
     for frames, spoken in ((speaking, True), (~speaking, False)):
@@ -134,6 +136,11 @@ def _expressions(track: Track, swings: Mapping[str, Mask]) -> tuple[Decompositio
         return Decomposition(Motion(track.fps, names, strengths[:, own]), residual, named)
 
     return part("emotion", slice(count), REST), part("marker", slice(count, None), NO_MARKER)
+
+
+def _averaged(curves: Floats, frames: float) -> Floats:
+    averaged: Floats = gaussian_filter1d(curves, frames, axis=0, mode="nearest")
+    return averaged
 
 
 def _fitted(rows: Floats, *, spoken: bool) -> tuple[Floats, Floats, Floats]:

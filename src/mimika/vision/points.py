@@ -45,6 +45,11 @@ _PAIRS = np.array([*POINTS.values(), *zip(STILL, STILL, strict=True)])
 _STILL = slice(len(POINTS), None)
 _EYE_CORNERS = {"3.5": ("3.7", "3.11"), "3.6": ("3.8", "3.12")}
 _GAZE = {23: ("3.5", LEFT), 24: ("3.6", LEFT), 25: ("3.5", DOWN), 26: ("3.6", DOWN)}
+_CORNERS, _DRAWN_IN = [6, 7, 53, 54], 0.05
+"""The tracker draws each corner of the mouth in by this share of the gap between the lips.
+
+It does so on Mimika's heads, whose true width is known, and against another tracker on a real face.
+"""
 _EYEBALL = 12.0  # millimetres from its centre to the pupil
 _LEAST_SPAN = 4.0  # millimetres, so that shut eyes do not give a unit of nothing
 
@@ -99,6 +104,7 @@ def measure(shapes: Floats, turn: Floats, neutral: Floats) -> Floats:
             pupil, direction = _GAZE[number]
             socket = moves[:, [AT[corner] for corner in _EYE_CORNERS[pupil]]].mean(axis=1)
             faps[:, number] = (moves[:, AT[pupil]] - socket) @ direction / _EYEBALL / ANGLE_UNIT
+    faps[:, _CORNERS] += (_DRAWN_IN * gap(moves) / units["MW"])[:, None]
     faps[:, HEAD_FAPS] = turn / ANGLE_UNIT
     return faps
 
