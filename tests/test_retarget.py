@@ -9,6 +9,11 @@ from mimika.face.retarget import retarget, solve_bounded
 from mimika.motion.curves import Motion
 
 
+def test_only_keeps_the_wanted_channels():
+    kept = Motion.still({"a": 1, "b": 2, "c": 3}).only(lambda name: name != "b")
+    assert (kept.channels, kept.values.tolist()) == (("a", "c"), [[1, 3]])
+
+
 @given(seed=st.integers(0, 1000), count=st.integers(1, 25), likeness=st.floats(0, 20))
 def test_the_solver_agrees_with_scipy(seed, count, likeness):
     random = np.random.default_rng(seed)

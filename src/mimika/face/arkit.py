@@ -10,7 +10,7 @@ import numpy as np
 
 from mimika.arrays import Floats, smoothstep
 from mimika.face.head import Head
-from mimika.face.retarget import face_vertices, only, retarget
+from mimika.face.retarget import face_vertices, retarget
 from mimika.face.shapes import lip_contacts
 from mimika.motion.channels import JAW
 from mimika.motion.curves import Motion
@@ -90,7 +90,7 @@ def to_arkit(head: Head, motion: Motion) -> Motion:
         for name, share in recipe.items():
             weights[name][:] += share * amount
 
-    muscles = only(motion, lambda name: name in MUSCLES and bool(motion[name].any()))
+    muscles = motion.only(lambda name: name in MUSCLES and bool(motion[name].any()))
     if muscles.channels:
         for name, curve in _fit_muscles(head, muscles).items():
             weights[name][:] += curve
@@ -117,7 +117,7 @@ def from_arkit(weights: Motion) -> Motion:
         played[channel][:] += amount
         for name, share in recipe.items():
             played[name][:] = np.maximum(played[name] - share * amount, 0)
-    return only(played, lambda name: name == JAW or bool(played[name].any()))
+    return played.only(lambda name: name == JAW or bool(played[name].any()))
 
 
 def parting(weights: Motion) -> Floats:

@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from mimika.arrays import Floats, smoothstep
 from mimika.face.mesh import Mesh, Point
-from mimika.face.retarget import SPEECH, only
+from mimika.face.retarget import SPEECH
 from mimika.face.shapes import lip_contacts
 from mimika.face.vocabularies import ARKIT, OCULUS, VRM, translate
 from mimika.motion.channels import JAW, LIPS
@@ -153,7 +153,7 @@ class Puppeteer:
             bite = lip_contacts(motion)[1]
             curves = said("arkit", self._for_arkit(motion, bite), ARKIT) | {BITER: bite}
         else:
-            rest = only(motion, lambda name: name not in SPEECH)
+            rest = motion.only(lambda name: name not in SPEECH)
             curves = said("arkit", rest, [name for name in ARKIT if name != CLOSER])
         if speech == "Oculus":
             curves |= said("oculus", motion, OCULUS[1:])  # Silence is the face at rest.

@@ -7,7 +7,7 @@ import numpy as np
 
 from mimika.arrays import Floats
 from mimika.face.head import Head
-from mimika.face.retarget import face_vertices, only, retarget
+from mimika.face.retarget import face_vertices, retarget
 from mimika.motion.channels import HEAD_TURN, JAW
 from mimika.motion.contacts import MASTER_RATE
 from mimika.motion.curves import Motion
@@ -91,7 +91,7 @@ def fit_keys(head: Head, motion: Motion, speech: Speech) -> list[Key]:
 
 def _scriptable(motion: Motion) -> Motion:
     """A script has no lids, gaze or neck, and a brow must not stand in for a blink."""
-    return only(motion, lambda name: not name.startswith(_UNSCRIPTED))
+    return motion.only(lambda name: not name.startswith(_UNSCRIPTED))
 
 
 def _contacts(motion: Motion) -> list[str | None]:
@@ -140,6 +140,6 @@ def _fit_tongue(head: Head, motion: Motion) -> Floats:
         return posed[:, 0, 1]
 
     scale = heights(Motion.still({TONGUE_DOWN: 1}, {}, {TONGUE_UP: 1}))
-    tongue = only(motion, lambda name: name.startswith("tongue"))
+    tongue = motion.only(lambda name: name.startswith("tongue"))
     touching = np.any([motion[name] >= _TOUCHING for name in _TIP_CONTACTS], axis=0)
     return TONGUE_REACH * np.where(touching, 1, np.interp(heights(tongue), scale, (-1, 0, 1)))

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from mimika.arrays import Floats, Integers
 from mimika.face.head import Head, shape_rows
-from mimika.face.retarget import INERT, only
+from mimika.face.retarget import INERT
 from mimika.motion.curves import Motion
 
 CORRECTIVE = "corrective_"
@@ -43,8 +43,7 @@ class Baker:
 
     def __init__(self, head: Head, motion: Motion) -> None:
         self._head = head
-        self._curves = curves = only(
-            motion.plus({CLOSING: 0}),
+        self._curves = curves = motion.plus({CLOSING: 0}).only(
             lambda name: name == CLOSING or (name not in INERT and bool(motion[name].any())),
         )
         # Each channel is posed alone at its fullest, where a straight line best stands for it.

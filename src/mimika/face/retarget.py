@@ -4,7 +4,7 @@ A vocabulary is any list of faces: muscles, blendshapes, visemes or emotions.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -85,12 +85,6 @@ def retarget(
             fitted = solve_bounded(gram, pulls, low[span], high[span], fitted)
         amounts[span] = fitted
     return amounts
-
-
-def only(motion: Motion, wanted: Callable[[str], bool]) -> Motion:
-    """The motion without its other channels."""
-    kept = [i for i, name in enumerate(motion.channels) if wanted(name)]
-    return Motion(motion.fps, tuple(motion.channels[i] for i in kept), motion.values[:, kept])
 
 
 def face_vertices(head: Head, *more: str) -> Integers:

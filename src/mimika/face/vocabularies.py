@@ -7,7 +7,7 @@ import numpy as np
 from mimika.arrays import Floats, Integers
 from mimika.face.arkit import ARKIT, from_arkit, to_arkit
 from mimika.face.head import HEADS, Head, load_head
-from mimika.face.retarget import INERT, SPEECH, face_vertices, only, retarget
+from mimika.face.retarget import INERT, SPEECH, face_vertices, retarget
 from mimika.face.shapes import lip_contacts
 from mimika.motion.channels import HEAD_TURN, JAW, LIP_CONTACTS, LIPS, TONGUE_BODY
 from mimika.motion.curves import Motion
@@ -71,7 +71,7 @@ def translate(motion: Motion, vocabulary: str, head: Head | None = None) -> Moti
 
 def play(weights: Motion) -> Motion:
     """Our channels for weights that bear ARKit's, Oculus's or VRM's names. Others are kept."""
-    played = from_arkit(only(weights, lambda name: name not in (*OCULUS, *VRM)))
+    played = from_arkit(weights.only(lambda name: name not in (*OCULUS, *VRM)))
     for names, faces in ((OCULUS, _oculus_faces), (VRM, _vrm_faces)):
         if not set(names).isdisjoint(weights.channels):
             played = played.plus(_blend(weights, faces()))
@@ -113,7 +113,7 @@ def _to_vrm(head: Head, motion: Motion) -> Motion:
     # `relaxed` is a faint `happy` there, and would take the place of every smile that speech damps.
     names = [name for name in _VRM_EMOTIONS if name != "relaxed"]
     emotions: list[Face] = [{n: v for n, v in faces[name].items() if felt(n)} for name in names]
-    shares = _shares(head, only(motion, felt), emotions, above)
+    shares = _shares(head, motion.only(felt), emotions, above)
     curves |= dict(zip(names, shares.T, strict=True)) | {"relaxed": np.zeros(len(motion))}
     return _weights(motion, VRM, curves)
 
@@ -121,7 +121,7 @@ def _to_vrm(head: Head, motion: Motion) -> Motion:
 def _to_muscles(head: Head, motion: Motion) -> Motion:
     """Muscles make no exact contact, so the contacts stay as channels, and so does the jaw."""
     faces = [{name: most} for name, most in MUSCLES.items()]
-    skin = only(motion, lambda name: not name.startswith(("eye", "tongue", *HEAD_TURN)))
+    skin = motion.only(lambda name: not name.startswith(("eye", "tongue", *HEAD_TURN)))
     amounts = retarget(head, skin, [{JAW: 1.0}, *faces], vertices=face_vertices(head))
     values = np.column_stack([amounts * [1, *MUSCLES.values()], *lip_contacts(motion)])
     return Motion(motion.fps, (JAW, *MUSCLES, *LIP_CONTACTS), values.astype(np.float32))
@@ -137,10 +137,10 @@ def _fit_visemes(head: Head, motion: Motion, faces: list[Face], *parts: str) -> 
     """The shares of open-lipped faces. Where there is speech, a smile is not taken for an /i/."""
     spoken = any(motion[name].any() for name in (*LIPS, *TONGUE_BODY))
     scripted = motion[ORBICULARIS_ORIS].any()
-    mouth = only(motion, lambda name: name in SPEECH) if spoken and not scripted else motion
+    mouth = motion.only(lambda name: name in SPEECH) if spoken and not scripted else motion
     vertices = face_vertices(head, *parts)
     near = vertices[np.linalg.norm(head.rest[vertices], axis=1) < _MOUTH_RADIUS]
-    return _shares(head, only(mouth, lambda name: name not in LIP_CONTACTS), faces, near)
+    return _shares(head, mouth.only(lambda name: name not in LIP_CONTACTS), faces, near)
 
 
 def _shares(head: Head, motion: Motion, faces: list[Face], vertices: Integers) -> Floats:

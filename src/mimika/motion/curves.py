@@ -1,6 +1,6 @@
 """Named curves, sampled at a steady rate."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,6 +44,11 @@ class Motion:
         for name, curve in curves.items():
             values[:, channels.index(name)] += curve
         return Motion(self.fps, channels, values)
+
+    def only(self, wanted: Callable[[str], bool]) -> "Motion":
+        """The motion without its other channels."""
+        kept = [i for i, name in enumerate(self.channels) if wanted(name)]
+        return Motion(self.fps, tuple(self.channels[i] for i in kept), self.values[:, kept])
 
     @classmethod
     def still(cls, *faces: Mapping[str, float]) -> "Motion":
