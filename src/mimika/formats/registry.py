@@ -101,6 +101,8 @@ def named_format(name: str) -> Format:
 def output_format(path: Path, wanted: Format | None) -> Format:
     """The format that the extension of `path` picks. `wanted` settles what that leaves open."""
     claimants = [format for format in FORMATS if format.claims(path)]
+    if path.suffix.lower() == ".vrm" and not (wanted and wanted.name == "glb"):
+        raise MimikaError(f"to write '{path}', give a VRM as --head, and add --format glb")
     if wanted:
         namesakes = [format for format in claimants if format.name == wanted.name]
         return (namesakes or claimants or [wanted])[0]
