@@ -201,6 +201,49 @@ def test_a_bad_name_map_names_its_line(tmp_path, row, message):
         find_head(odd_toy(tmp_path))
 
 
+def prefixed_toy(tmp_path, teeth="t_"):
+    """As the VALID avatars name their targets."""
+    toy = Toy({f"h_expressions.Mund{i}": shape for i, shape in enumerate(toys.VOWELS.values())})
+    face, other = (mesh["extras"]["targetNames"] for mesh in toy.json["meshes"][:2])
+    face[-1], other[:-1] = "h_expressions.hat", (f"{teeth}Mund{i}" for i in range(5))
+    return toy.save(tmp_path / "odd.glb")
+
+
+@pytest.mark.parametrize(
+    ("prefix", "more", "teeth"),
+    [
+        ("t_", "", [(0, 0.5)]),
+        ("t_", "ou,t_Mund1", [(0, 0.5)]),
+        ("t_", "aa,t_Mund0,0.2", [(0, 0.2)]),
+        ("t_", "aa,t_Mund1", [(1, 1)]),
+        ("t_", "ou,t_Mund0", []),
+        ("L_", "", []),
+        ("Wide_", "", []),
+    ],
+)
+def test_teeth_follow_a_mapped_target_unless_the_map_says_otherwise(tmp_path, prefix, more, teeth):
+    rows = "".join(f"{name},Mund{i},0.5\n" for i, name in enumerate(toys.VOWELS))
+    (tmp_path / "odd.names.csv").write_text(rows + more)
+    binds = find_head(prefixed_toy(tmp_path, prefix)).rig["aa"]
+    assert binds == [(FACE, 0, 0.5), *((TEETH, *bind) for bind in teeth)]
+
+
+def test_a_refusal_lists_every_target_as_a_map_may_name_it(tmp_path):
+    with pytest.raises(MimikaError) as refusal:
+        find_head(prefixed_toy(tmp_path))
+    names = [*(f"Mund{i}" for i in range(5)), "hat", *(f"t_Mund{i}" for i in range(5))]
+    assert str(refusal.value).endswith(f"Its own are {', '.join(map(repr, names))}")
+
+
+@pytest.mark.parametrize("format", [None, "vrm"])
+def test_a_vrm_is_written_only_as_the_format_glb(said, tmp_path, format):
+    head, out = KINDS["new.vrm"]().save(tmp_path / "me.vrm"), tmp_path / "x.VRM"
+    with pytest.raises(MimikaError, match="add --format glb"):
+        said.save(out, head=head, format=format)
+    said.save(out, head=head, format="glb")
+    assert "VRMC_vrm" in Glb(out).json["extensions"]
+
+
 @pytest.mark.parametrize("table", ["x.names.csv", "x.points.csv"])
 def test_no_output_takes_the_name_of_an_avatars_table(said, tmp_path, table):
     with pytest.raises(MimikaError, match="would be read as an input"):

@@ -17,14 +17,14 @@ from mimika.face.own import morph_head
 from mimika.formats.gltf.document import Document
 from mimika.formats.gltf.meshes import read_meshes, resting_weights
 from mimika.formats.gltf.nodes import Nodes
-from mimika.formats.gltf.rig import Rig, names_file, read_rig, shares_of, target_names
+from mimika.formats.gltf.rig import Rig, names_file, read_rig, shares_of, short_names
 from mimika.formats.gltf.turning import to_quaternions
 from mimika.formats.gltf.writing import ANIMATION, Writer, image_type
 from mimika.formats.points import SUFFIX as POINTS
 from mimika.formats.points import pointed_head, points_file
 from mimika.motion.curves import Motion
 
-LISTED = 8
+LISTED = 500
 """The most of a model's own targets that an error names."""
 
 
@@ -96,13 +96,13 @@ def _lacks(document: Document, rig: Rig, moving: set[str]) -> str:
         n for needs in avatar.NEEDS.values() for n in needs if n in rig and n not in moving
     ]:
         line += f" These are there but move nothing: {', '.join(empty)}."
-    names = list(dict.fromkeys(n for each in target_names(document).values() for n in each))
+    names = short_names(document)
     points = f"give feature points in {document.path.with_suffix(POINTS).name}"
     if not names:
         return f"{line} It has none at all, so {points}"
     own = ", ".join(map(repr, names[:LISTED])) + ", ..." * (len(names) > LISTED)
     where = f"{names_file(document.path).name}, with rows such as 'viseme_aa,ITS TARGET'"
-    return f"{line} Map them to its own ({own}) in {where}, or {points}"
+    return f"{line} Map them to its own in {where}, or {points}. Its own are {own}"
 
 
 def animate(head: Avatar, motion: Motion) -> Writer:

@@ -25,6 +25,8 @@ MAX_SHARE = 10
 MAX_BINDS = 5000
 MAX_TARGETS = 20_000
 """In all of a file's meshes together."""
+_PART_PREFIX = re.compile(r"(?![lr]_)[a-z]{1,2}_(.+)")
+"""As in "t_open", which is the teeth's share of "open". A side, as in "l_open", is no part."""
 
 
 class Bind(NamedTuple):
@@ -117,6 +119,15 @@ def target_names(document: Document) -> dict[int, list[str]]:
     return names
 
 
+def short_names(document: Document) -> list[str]:
+    """Each target's name for a name map, without a prefix that its whole mesh shares."""
+    short: list[str] = []
+    for names in target_names(document).values():
+        prefixes = {name.removesuffix(_bare(name)) for name in names}
+        short += map(_bare, names) if len(prefixes) == 1 else names
+    return list(dict.fromkeys(short))
+
+
 def read_rig(document: Document) -> Rig:
     """The name map comes first, then a VRM's expressions, then the targets' own names."""
     targets: Rig = {}
@@ -129,6 +140,7 @@ def read_rig(document: Document) -> Rig:
     vroid = [(name, _scaled(binds, share)) for name, share, binds in parts]
     expressions = list(_expressions(document))
     mapped = list(_read_names(document, targets))
+    mapped += _followers(document, mapped)
 
     rig: Rig = {}
     for spellings, named in (
@@ -195,7 +207,11 @@ def _read_names(document: Document, targets: Rig) -> Iterator[tuple[str, list[Bi
     except MissingFileError:
         return
     document.files[path] = memoryview(b"")
-    alike = {_folded(name): binds for name, binds in targets.items()} | targets
+    alike: Rig = {}
+    for name, binds in targets.items():
+        for short in dict.fromkeys((_folded(_bare(name)), _bare(name))):
+            alike.setdefault(short, []).extend(binds)
+    alike |= {_folded(name): binds for name, binds in targets.items()} | targets
     text, header, total = read_text(path), _COLUMNS, 0
     with naming(path):
         for line, row in table.rows(text, _is_header):
@@ -211,6 +227,33 @@ def _read_names(document: Document, targets: Rig) -> Iterator[tuple[str, list[Bi
                 if (total := total + len(binds)) > MAX_BINDS:
                     raise MimikaError(f"a name map binds at most {MAX_BINDS:,} targets")
             yield name, binds
+
+
+def _followers(
+    document: Document, mapped: Sequence[tuple[str, list[Bind]]]
+) -> list[tuple[str, list[Bind]]]:
+    """More rows, by which "t_open" plays with "open" of another mesh.
+
+    The map has the last word: on a target that it names, and on a mesh that it gives to a name.
+    """
+    names = target_names(document)
+    taken = {(bind.node, bind.target) for _, binds in mapped for bind in binds}
+    served = {(_key(name), bind.node) for name, binds in mapped for bind in binds}
+    parts: dict[str, dict[int, int]] = {}
+    for node, each in names.items():
+        for index, target in enumerate(each):
+            if (node, index) not in taken and (
+                match := _PART_PREFIX.fullmatch(_folded(_bare(target)))
+            ):
+                parts.setdefault(match[1], {})[node] = index
+    rows, total = [], 0
+    for name, [lead, *_] in mapped:
+        found = parts.get(_folded(_bare(names[lead.node][lead.target])), {})
+        binds = [Bind(n, i, lead.weight) for n, i in found.items() if (_key(name), n) not in served]
+        if (total := total + len(binds)) > MAX_BINDS:
+            raise document.error(f"a name map binds at most {MAX_BINDS:,} targets")
+        rows.append((name, binds))
+    return rows
 
 
 def _is_header(row: Sequence[str]) -> bool:
