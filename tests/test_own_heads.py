@@ -5,6 +5,7 @@ import gzip
 import json
 import re
 import time
+import warnings
 
 import av
 import numpy as np
@@ -119,6 +120,57 @@ def test_a_head_lists_what_it_lacks(tmp_path):
     table.unlink()
     with pytest.raises(MimikaError, match=r"needs mask\.points\.csv beside it.*2\.1, 2\.2"):
         find_head(path)
+
+
+def reshaped(folder, change):
+    """The mask as an OBJ file, with its (n, 3) vertices changed."""
+    path, vertices = write_obj(folder), change(mask()[0])
+    lines = path.read_text().split("\n")
+    lines[: len(vertices)] = ("v {} {} {}".format(*vertex) for vertex in vertices)
+    path.write_text("\n".join(lines))
+    return path
+
+
+def test_vertices_counted_from_one_are_refused(tmp_path):
+    """The mask is numbered anew, as on a grid the next vertices make a face too."""
+    vertices, quads, points = mask()
+    numbers = np.random.default_rng(0).permutation(len(vertices))
+    lines = ["v {} {} {}".format(*vertex) for vertex in vertices[numbers.argsort()]]
+    lines += ["f {} {} {} {}".format(*quad) for quad in numbers[quads] + 1]
+    (tmp_path / "a.obj").write_text("\n".join(lines))
+
+    def head(first):
+        rows = (f"{name},{numbers[vertex] + first}\n" for name, vertex in points.items())
+        (tmp_path / "a.points.csv").write_text("point,vertex\n" + "".join(rows))
+        return find_head(tmp_path / "a.obj")
+
+    with pytest.raises(MimikaError, match=r"a\.points\.csv: .*counted from 1.*take 1 from each"):
+        head(1)
+    with warnings.catch_warnings(action="ignore"), pytest.raises(MimikaError) as other:
+        head(2)
+    assert "counted from 1" not in str(other.value)
+    assert head(0).points["2.2"] == numbers[points["2.2"]]
+
+
+def test_a_head_with_z_up_is_told_the_axes(tmp_path, recwarn):
+    path = reshaped(tmp_path, lambda vertices: vertices[:, [0, 2, 1]] * [1, -1, 1])
+    with pytest.raises(MimikaError, match=r"must look along \+z with \+y up"):
+        find_head(path)
+    assert not recwarn
+
+
+@pytest.mark.parametrize(
+    ("neck", "body", "foot"), [(True, False, 0), (True, True, 0), (False, False, 1)]
+)
+def test_the_chin_turns_whole_and_the_foot_of_a_short_neck_stays(neck, body, foot, tmp_path):
+    path = reshaped(
+        tmp_path, lambda vertices: vertices - (vertices[:, [1]] < -4.1) * [0, 0, 6 * neck]
+    )
+    if body:
+        path.write_text(path.read_text() + "v -9 -8 -6\nv 0 -40 -6\nv 9 -8 -6\nf -3 -2 -1\n")
+    head = find_head(path)
+    assert head.turning[0] == foot
+    assert head.turning[head.rest[:, 1] >= head.rest[head.points["2.1"], 1]].min() == 1
 
 
 def test_textures_are_drawn_upright_and_cut_where_clear(tmp_path):

@@ -14,6 +14,7 @@ from mimika.face.fap_fitting import without_faps
 from mimika.face.head import HEADS, Head, Look, load_head
 from mimika.face.mesh import MAX_VERTICES, Mesh, Point
 from mimika.face.shapes import Ramp
+from mimika.face.zones import edge_graph, edges_of
 from mimika.motion.curves import Motion
 
 FRAMING = ("2.2", "3.5", "3.6")
@@ -24,7 +25,11 @@ GUESSED = (
 )
 """Points that drawing and measuring need. One that is absent lies as on the default head."""
 NECK = (-110.0, -55.0)
-"""Millimetres above the lips between which the head's turn fades in."""
+"""Millimetres above the lips between which the head's turn fades in, on a whole neck."""
+JAW_DEPTH = 45.0
+"""Millimetres behind the lips. What is further forward is chin, and not neck."""
+LEAST_NECK = 10.0
+"""Millimetres below the chin. Less is too short to twist."""
 
 PARTS = {
     "lashes": r"lash|brow|blow|occlusion|tear",
@@ -143,14 +148,39 @@ def assemble(
         lower_slit=slit,
         bite_line=rest[slit],
         sections=[],
-        turning=smoothstep(*NECK, rest[:, 1]),
+        turning=np.ones(len(rest), np.float32),
         drivers=[],
         shapes=sparse.csc_array((rest.size, 0), dtype=np.float32),
         look=look,
         scale=scale,
         guessed=frozenset(name for name in numbers if not isinstance(points.get(name), Point)),
     )
-    return Assembly(head, sources, starts)
+    return Assembly(replace(head, turning=_turning(head)), sources, starts)
+
+
+def is_upright(at: Mapping[str, Floats]) -> bool:
+    """Whether the places of `FRAMING` are those of a face that looks along +z, with +y up."""
+    (_, height, ahead), width = at["3.5"] - at["2.2"], (at["3.5"] - at["3.6"])[0]
+    return bool(0 < height < 10 * width < 100 * height and ahead < height)
+
+
+def pieces_of(head: Head, edges: Integers) -> Integers:
+    """(n,): the connected piece of each vertex, across the seams of the texture."""
+    twins = np.arange(len(head.rest)) if head.look.twins is None else head.look.twins
+    graph = edge_graph(head.rest, twins[edges])
+    return sparse.csgraph.connected_components(graph, directed=False)[1][twins]
+
+
+def _turning(head: Head) -> Floats:
+    """(n,): each vertex's share of the head's turn. The chin has it all, the neck's foot none."""
+    _, heights, depths = head.rest.T
+    pieces = pieces_of(head, edges_of(head.triangles))
+    skin = pieces == pieces[head.points["2.2"]]
+    foot, chin = heights[skin].min(), heights[skin & (depths > -JAW_DEPTH)].min()
+    if NECK[0] < foot < chin - LEAST_NECK:
+        return smoothstep(foot, chin, heights)
+    has_body = (heights[head.triangles[~head.part("hair")]] <= NECK[0]).any()
+    return smoothstep(*NECK, heights) if has_body else np.ones_like(heights)
 
 
 def _shade(part: str) -> float:
@@ -170,9 +200,9 @@ def _placed(
     at = {n: vertices[numbers[n]] if n in numbers else np.array(p) for n, p in points.items()}
     model = load_head(HEADS[0])
     usual = {name: model.rest[vertex] for name, vertex in model.points.items()}
-    height, width = (at["3.5"] - at["2.2"])[1], (at["3.5"] - at["3.6"])[0]
-    if not (0 < height < 10 * width < 100 * height):
+    if not is_upright(at):
         raise MimikaError("the head must look along +z with +y up, and have its left eye at +x")
+    height, width = (at["3.5"] - at["2.2"])[1], (at["3.5"] - at["3.6"])[0]
     scale = float((usual["3.5"][1] + 2 * usual["3.5"][0]) / (height + width))
 
     loose = {name: usual[name] for name in GUESSED if name not in at}

@@ -1,5 +1,6 @@
 """A head from meshes and MPEG-4 feature points. It plays everything as FAPs, by its zones."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -13,8 +14,8 @@ from mimika.face.fap_zones import LOWER_LIP, SLITS, UPPER_LIP, Zones
 from mimika.face.head import HEADS, Head, load_head
 from mimika.face.mesh import Mesh, Point
 from mimika.face.mpeg4 import EYES, LEFT, UNIT_SPANS, UP
-from mimika.face.own import IN_THE_MOUTH, assemble
-from mimika.face.zones import Zone, edge_graph, edges_of, raised_cosine
+from mimika.face.own import IN_THE_MOUTH, assemble, pieces_of
+from mimika.face.zones import Zone, edges_of, raised_cosine
 
 NEEDED = {
     "2.1": "the bottom of the chin",
@@ -59,6 +60,32 @@ class Model:
     zones: Mapping[str, Zone] = field(default_factory=dict)
     """Radii that the file chooses, in the model's unit."""
 
+    @property
+    def places(self) -> dict[str, Floats]:
+        return {name: self.meshes[mesh].vertices[i] for name, (mesh, i) in self.points.items()}
+
+
+def lopsidedness(model: Model) -> float:
+    """How far the points are from those of an even face with shut lips, in any pose.
+
+    It is a share of the distance between the pupils, and NaN if there are too few points.
+    """
+    at = model.places
+    at = {name: at[other] for name, other in ALIKE.items() if other in at} | at
+    if not at.keys() >= NEEDED.keys():
+        return math.nan
+
+    def apart(one: str, other: str) -> float:
+        return math.dist(at[one], at[other])
+
+    misses = [
+        abs(apart(middle, left) - apart(middle, right))
+        for middle in ("2.1", "2.2", "2.3")
+        for left, right in (("2.4", "2.5"), ("3.5", "3.6"))
+    ]
+    span = apart("3.5", "3.6")
+    return max(apart("2.2", "2.3"), *misses) / span if span else math.inf
+
 
 def pointed(model: Model) -> Head:
     """The head, with a zone for each of its points, and lips that shut."""
@@ -91,16 +118,9 @@ def pointed(model: Model) -> Head:
     return FapShapes(laid).rigged()
 
 
-def _pieces(head: Head, edges: Integers) -> Integers:
-    """(n,): the connected piece of each vertex, across the seams of the texture."""
-    twins = np.arange(len(head.rest)) if head.look.twins is None else head.look.twins
-    graph = edge_graph(head.rest, twins[edges])
-    return sparse.csgraph.connected_components(graph, directed=False)[1][twins]
-
-
 def _with_parts(head: Head) -> Head:
     """Tell eyes, tongue and lower teeth by their points and places, where names do not."""
-    pieces = _pieces(head, edges_of(head.triangles))
+    pieces = pieces_of(head, edges_of(head.triangles))
     of_triangle, kinds = pieces[head.triangles[:, 0]], head.triangle_parts.copy()
     for point, part in PART_OF_POINT.items():
         if head.has(point) and pieces[head.points[point]] != pieces[head.points["2.2"]]:
@@ -143,7 +163,7 @@ def _eye_rim(head: Head, pupil: str) -> Floats:
     keys, counts = np.unique(edges @ np.array([len(head.rest), 1]), return_counts=True)
     border = np.column_stack(np.divmod(keys[counts == 1], len(head.rest)))
     if len(border):
-        on_border, pieces = np.unique(border), _pieces(head, border)
+        on_border, pieces = np.unique(border), pieces_of(head, border)
         distances = np.linalg.norm(head.rest[on_border] - head.rest[head.points[pupil]], axis=1)
         rim: Floats = head.rest[
             on_border[pieces[on_border] == pieces[on_border[distances.argmin()]]]

@@ -14,8 +14,8 @@ from mimika.face.fap_zones import SLITS
 from mimika.face.head import HEADS, Head, load_head
 from mimika.face.mesh import Mesh, Point
 from mimika.face.mpeg4 import POINTS
-from mimika.face.own import FRAMING
-from mimika.face.pointed import NEEDED, Model, pointed
+from mimika.face.own import FRAMING, is_upright
+from mimika.face.pointed import NEEDED, Model, lopsidedness, pointed
 from mimika.face.zones import Zone
 from mimika.formats import table
 from mimika.formats.folder import MissingFileError, beside
@@ -27,6 +27,8 @@ COLUMNS = "point, and either vertex or x, y and z"
 _CUT_SHORT = "a spreadsheet may have cut {}0 short, so keep that column as text"
 HAIR = 1e-3
 """A share of an edge's length, by which vertices at one place are told apart."""
+EVEN, LOPSIDED = 0.08, 0.16
+"""The `lopsidedness` below which points are a face's, and above which they plainly are not."""
 
 
 def points_file(model: Path) -> Path | None:
@@ -43,6 +45,11 @@ def pointed_head(model: Path, meshes: Sequence[Mesh], files: Iterable[Path]) -> 
         needed = f"a table of feature points, with the columns {COLUMNS}, for {', '.join(NEEDED)}"
         raise MimikaError(f"{model} needs {model.stem}{SUFFIX} beside it: {needed}")
     found = read_points(path, meshes)
+    if lopsidedness(found) > LOPSIDED and _counts_from_one(path, meshes):
+        raise MimikaError(
+            f"{path}: its vertices make a face only if counted from 1, as in an OBJ file; "
+            "Mimika counts from 0, so take 1 from each"
+        )
     for name in _cut_short(found):
         note = f"{path}: {name} lies where {name}0 should; {_CUT_SHORT.format(name)}"
         warnings.warn(note, UnplayedWarning, stacklevel=1)
@@ -50,12 +57,19 @@ def pointed_head(model: Path, meshes: Sequence[Mesh], files: Iterable[Path]) -> 
         return replace(pointed(found), files=(path, *files))
 
 
+def _counts_from_one(path: Path, meshes: Sequence[Mesh]) -> bool:
+    try:
+        return lopsidedness(read_points(path, meshes, first=1)) < EVEN
+    except MimikaError:
+        return False
+
+
 def _cut_short(model: Model) -> Iterator[str]:
     """The points such as 3.1 that are nearer to where the default head has 3.10 than 3.1."""
     head = load_head(HEADS[0])
-    at = {name: model.meshes[mesh].vertices[i] for name, (mesh, i) in model.points.items()}
+    at = model.places
     usual = {name: head.rest[vertex] for name, vertex in head.points.items()}
-    if not at.keys() >= set(FRAMING):
+    if not (at.keys() >= set(FRAMING) and is_upright(at)):
         return
     scale = np.linalg.norm(at["3.5"] - at["2.2"]) / np.linalg.norm(usual["3.5"] - usual["2.2"])
     for name in (name for name in at if f"{name}0" in POINTS and f"{name}0" not in at):
@@ -64,7 +78,8 @@ def _cut_short(model: Model) -> Iterator[str]:
             yield name
 
 
-def read_points(path: Path, meshes: Sequence[Mesh]) -> Model:
+def read_points(path: Path, meshes: Sequence[Mesh], *, first: int = 0) -> Model:
+    """`first` is the number that the table gives to the first vertex."""
     rows = table.rows(read_text(path), _is_header)
     points: dict[str, Point] = {}
     zones: dict[str, Zone] = {}
@@ -79,7 +94,7 @@ def read_points(path: Path, meshes: Sequence[Mesh]) -> Model:
                 if name in points:
                     cause = f"; {_CUT_SHORT.format(name)}" if f"{name}0" in POINTS else ""
                     raise MimikaError(f"{name} is given twice{cause}")
-                points[name] = _point(name, given, meshes)
+                points[name] = _point(name, given, meshes, first)
                 if "radii" in given:
                     zones[name] = parse_zone(given["radii"], given.get("distance", ""))
     return Model(meshes, points, zones=zones)
@@ -124,13 +139,13 @@ def find_mesh(name: str, meshes: Sequence[Mesh]) -> int:
     raise MimikaError(f"the model has no mesh {name[:60]!r}: it has {known}")
 
 
-def find_vertex(text: str, mesh: int | None, meshes: Sequence[Mesh]) -> Point:
-    """A vertex by its number from 0: within a mesh, or else in the whole file."""
+def find_vertex(text: str, mesh: int | None, meshes: Sequence[Mesh], first: int = 0) -> Point:
+    """A vertex by its number from `first`: within a mesh, or else in the whole file."""
     # A column with empty cells is often saved as decimals. "1.000" may be a thousand.
     whole = re.fullmatch(r"([0-9]{1,9})(?:[.,]0)?", text.strip())
     if not whole:
         raise MimikaError(f"a vertex is a whole number in plain digits, not {text[:20]!r}")
-    number = int(whole[1])
+    number = int(whole[1]) - first
     start = 0
     for index in range(len(meshes)) if mesh is None else (mesh,):
         count, own = len(meshes[index].vertices), meshes[index].numbers
@@ -138,13 +153,15 @@ def find_vertex(text: str, mesh: int | None, meshes: Sequence[Mesh]) -> Point:
         if len(found := np.flatnonzero(numbers == number)):
             return Point(index, int(found[0]))
         start += count
-    raise MimikaError(f"the model has no vertex {text[:20]!r}: it has {start}, counted from 0")
+    raise MimikaError(
+        f"the model has no vertex {text[:20]!r}: it has {start}, counted from {first}"
+    )
 
 
-def _point(name: str, given: dict[str, str], meshes: Sequence[Mesh]) -> Point:
+def _point(name: str, given: dict[str, str], meshes: Sequence[Mesh], first: int) -> Point:
     mesh = find_mesh(given["mesh"], meshes) if "mesh" in given else None
     if "vertex" in given:
-        return find_vertex(given["vertex"], mesh, meshes)
+        return find_vertex(given["vertex"], mesh, meshes, first)
     place = parse_numbers(" ".join(given.get(axis, "") for axis in "xyz"))
     if len(place) != 3:
         raise MimikaError(f"{name} needs a vertex, or x, y and z")
