@@ -33,7 +33,7 @@ LIPS_TARGET = 1.0  # millimetres
 def ten_minutes(said: mimika.Animation) -> mimika.Animation:
     """A passage over and over, with no sound."""
     motion = said.motion
-    period = len(motion) / motion.fps
+    period = motion.duration
     shifts = period * np.arange(math.ceil(SECONDS / period))
 
     def repeated(spans):

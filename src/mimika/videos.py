@@ -48,7 +48,7 @@ def track(
     path, emotion = Path(video), parse_emotion(emotion or "neutral")
     tracked = track_face(path, face=face, neutral=neutral)
     motion = play(tracked.faps, tracked.fps, built_in(head))
-    speech = _speech(path, len(motion) / motion.fps)
+    speech = _speech(path, motion.duration)
     return Animation(
         _with_unseen(motion, speech),
         speech,

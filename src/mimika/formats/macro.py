@@ -199,7 +199,7 @@ def _frames(blocks: Sequence[_Block]) -> list[float]:
 
 def check(take: Take) -> None:
     """Refuse a script that could not be read again."""
-    seconds = len(take.motion) / take.motion.fps / take.options.speed
+    seconds = take.motion.duration / take.options.speed
     if seconds > MAX_SCRIPT_SECONDS or seconds * (take.options.fps or KEY_RATE) > MAX_KEYS:
         raise MimikaError(
             f"a .macro script holds at most {MAX_SCRIPT_SECONDS // 60} minutes "

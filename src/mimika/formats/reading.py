@@ -46,7 +46,7 @@ class Reading:
 
 def silence(motion: Motion) -> Speech:
     """The speech of a file that holds only curves."""
-    return Speech((), (), len(motion) / motion.fps)
+    return Speech((), (), motion.duration)
 
 
 def check_script_fps(fps: float) -> None:

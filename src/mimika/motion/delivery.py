@@ -68,7 +68,7 @@ def _smoothed(steps: Floats, seconds: float) -> Floats:
 
 
 def _by_frame(steps: Floats, motion: Motion) -> Floats:
-    return _at(steps, np.arange(len(motion)) / motion.fps * RATE / STEP)
+    return _at(steps, motion.times * RATE / STEP)
 
 
 def _at(curve: Floats, places: Floats) -> Floats:

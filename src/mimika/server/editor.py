@@ -133,7 +133,7 @@ def _opened_file(path: Path) -> Opened:
 def _opened(animation: Animation) -> Opened:
     draft, speech = draft_of(animation), animation.speech
     silent = replace(animation, speech=replace(speech, sound=None))
-    duration = len(animation.base) / animation.base.fps
+    duration = animation.base.duration
     return Opened(
         draft=draft,
         original=b64encode(_file(animation)).decode(),

@@ -170,7 +170,7 @@ async def _run(
 
 def write(source: Callable[[], Animation], output: Output, path: Path) -> None:
     animation = source()
-    if len(animation.base) / animation.base.fps > limits.MAX_SECONDS + 1:
+    if animation.base.duration > limits.MAX_SECONDS + 1:
         raise too_long("the animation", limits.MAX_SECONDS)
     animation.save(
         path,
