@@ -10,6 +10,8 @@ from mimika.speech.segments import Rule
 _MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
 _MONTHS = _MONTH.split("|")
 _AMOUNT = f.amount(",", ".")
+_YEAR = r"(1[1-9]\d\d|20\d\d)"
+_RANGE_END = r"(\d{1,3}(?:,\d{3}){0,4}(?:\.\d{1,15})?)"
 _MONEY = {
     "$": ("dollar", "dollars", "cent", "cents"),
     "£": ("pound", "pounds", "penny", "pence"),
@@ -33,6 +35,13 @@ def _year(year: int) -> str:
     if not 1100 <= year < 2100 or 2000 <= year < 2010:
         return str(year)
     return f"{century} {'hundred' if rest == 0 else f'oh {rest}' if rest < 10 else rest}"
+
+
+def _years(match: f.Match) -> str:
+    """A span such as "1990-95". In "2024-03" the second figure can only be a month."""
+    first, last = int(match[1]), int(match[2])
+    link = "" if 0 < last <= min(12, first % 100) else "to"
+    return f"{_year(first)} {link} " + (str(last) if last > 9 else f"oh {last or 'oh'}")
 
 
 def _ordinal(day: int) -> str:
@@ -85,6 +94,7 @@ def _expansions(*, british: bool) -> list[Expansion]:
         (rf"{f.START}{f.HOUR}(?:[:.](?P<minute>[0-5]\d))?{half}", _time),
         (f.TIME, _time),
         (rf"(?P<sign>[$£€¥]) ?{_AMOUNT}(?:{_SCALE})?", _money),
+        (rf"(?<!\d)(?P<sign>[$£€¥])[-−]{_AMOUNT}(?:{_SCALE})?", lambda m: f"minus {_money(m)}"),
         (rf"{f.START}{_AMOUNT} ?(?P<sign>[$£€¥])", _money),
         (rf"{f.START}{_AMOUNT} ?(?P<unit>{f.any_of(_UNITS)})(?!\w)", _measure),
         *(
@@ -97,9 +107,10 @@ def _expansions(*, british: bool) -> list[Expansion]:
         ),
         (rf"{f.START}(?:\d{{3}}-){{1,2}}\d{{4}}{f.END}", lambda m: " ".join(m[0])),  # a telephone
         (rf"{f.START}((?:1[1-9]|20)?\d0)['’]?s\b", _decade),
-        (rf"{f.START}(1[1-9]\d\d|20\d\d)(?![\w%]){f.END}", lambda m: _year(int(m[1]))),
+        (rf"{f.START}{_YEAR}[-–](\d\d)(?![\w%-]){f.END}", _years),
+        (rf"{f.START}{_YEAR}(?![\w%]){f.END}", lambda m: _year(int(m[1]))),
         (rf"{f.START}({f.any_of(_FRACTIONS)}){f.END}", lambda m: _FRACTIONS[m[1]]),
-        (r"(?<![\w.,-])(\d{1,3})[-–](\d{1,3})(?![\w-])", r"\1 to \2"),
+        (rf"(?<![\w.,-]){_RANGE_END}[-–]{_RANGE_END}(?![\w-]){f.END}", r"\1 to \2"),
         (r"(?<=\d{4})[-–](?=\d{4}\b(?!-))", "to"),
         (rf"(?<=\d)[-–](?={sum_time_or_measure})", "to"),
         (f.MINUS, "minus"),

@@ -9,6 +9,8 @@ _MONTHS = _MONTH.split("|")
 _AMOUNT = f.amount(".", ",")
 _MONEY = {"R$": ("real", "reais"), "US$": ("dólar", "dólares"), "$": ("dólar", "dólares"),
           "€": ("euro", "euros"), "£": ("libra", "libras")}  # fmt: skip
+_SIGN = rf"(?P<sign>{f.any_of(_MONEY)})"
+_SUM = rf"{_AMOUNT}(?: (?P<scale>mil|[mb]ilh(?:ão|ões))\b)?"
 _UNITS = {
     "km/h": "quilômetro# por hora", "km": "quilômetro#", "m": "metro#", "cm": "centímetro#",
     "mm": "milímetro#", "kg": "quilo#", "g": "grama#", "mg": "miligrama#", "l": "litro#",
@@ -64,7 +66,8 @@ _EXPANSIONS: list[Expansion] = [
     *f.dates(_date, f.ISO_DATE, f.DAY_FIRST_DATE),
     (rf"{f.TIME}(?:h\b| horas\b)?", _time),
     (rf"{f.START}{f.HOUR} ?h(?:(?P<minute>[0-5]\d)(?:min)?)?\b", _time),
-    (rf"(?P<sign>{f.any_of(_MONEY)}) ?{_AMOUNT}(?: (?P<scale>mil|[mb]ilh(?:ão|ões))\b)?", _money),
+    (rf"{_SIGN} ?{_SUM}", _money),
+    (rf"(?<![\dRS])(?<!\d ){_SIGN} ?[-−]{_SUM}", lambda m: f"menos {_money(m)}"),
     (rf"{f.START}{_AMOUNT} ?(?P<sign>[$€£])", _money),
     (rf"{f.START}{_AMOUNT} ?(?P<unit>{f.any_of(_UNITS)})(?!\w)", _measure),
     (rf"{f.START}0?1(?= de (?:{_MONTH})\b)", "primeiro"),
