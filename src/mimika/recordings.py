@@ -22,13 +22,14 @@ from mimika.motion.emotions import Emotion, parse_emotion
 from mimika.sources import animate
 from mimika.speech.alignment import Mismatch, Pronounced, align
 from mimika.speech.dictation import DEFAULT_MODEL, dictate, load_whisper
+from mimika.speech.foreign import check_english
 from mimika.speech.languages import Language, find_language
 from mimika.speech.marks import Mark, Marked
 from mimika.speech.recognition import Hearing, hear
 from mimika.speech.signing import find_markers
 from mimika.speech.synthesis import pronounce
 from mimika.speech.timeline import Sound, Speech
-from mimika.speech.words import checked
+from mimika.speech.words import checked, without_ipa
 from mimika.vision.speaker import read_speaker
 from mimika.vision.streaming import Live, streamed
 
@@ -129,7 +130,9 @@ def _studied(
     marked: Marked, language: Language | None, *, signing: bool
 ) -> tuple[list[Pronounced], list[Mark]]:
     """A transcript's words with their phones, and the markers that signing finds in it."""
-    language = language or find_language("en")
+    if language is None:
+        check_english(without_ipa(marked.text, marked.marks))
+        language = find_language("en")
     found = find_markers(marked, language) if signing else []
     return pronounce(marked, lang=language.code), found
 

@@ -18,11 +18,13 @@ from mimika.motion.clarity import DEFAULT_CLARITY, parse_clarity
 from mimika.motion.curves import Motion
 from mimika.motion.emotions import Emotion, parse_emotion
 from mimika.motion.idle import enliven
+from mimika.speech.foreign import check_english
 from mimika.speech.languages import find_language
 from mimika.speech.prosody import LONGEST, lasting, shape
 from mimika.speech.signing import find_markers
 from mimika.speech.synthesis import Voice, speak
 from mimika.speech.timeline import Speech
+from mimika.speech.words import without_ipa
 
 _OVERHANG = 1.0  # seconds that phones may run past the end of their recording
 
@@ -43,7 +45,8 @@ def say(
     """Speak `text`, which may hold marks, and IPA between slashes.
 
     Args:
-        lang: a language such as "en", "pt-BR", "hu", "uk" or "zh". English by default.
+        lang: a language such as "en", "pt-BR", "hu", "uk" or "zh". Without it the text is read
+            as English, or refused if it is plainly not.
         voice: a natural voice of Piper, by name or folder, which brings its own language.
         signing: show questions, negation, affirmation and topics as sign languages do.
         head: "woman", "man" or "child", each with a voice of its own; or the path of a head.
@@ -59,6 +62,8 @@ def say(
     lang = marked.lang if lang is None else lang
     recast = None
     if voice is None:
+        if lang is None:
+            check_english(without_ipa(marked.text, marked.marks))
         language = find_language("en" if lang is None else lang)
         found = find_markers(marked, language) if signing else []
         speech = speak(marked, lang=language.code, voice=cast(Voice, built_in(head)))

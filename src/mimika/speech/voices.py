@@ -17,13 +17,14 @@ from mimika.errors import MimikaError
 from mimika.progress import progress
 from mimika.speech.alignment import align
 from mimika.speech.extras import download, need
+from mimika.speech.foreign import check_english
 from mimika.speech.languages import Language, find_language
 from mimika.speech.marks import Marked
 from mimika.speech.phonetics import split_ipa
 from mimika.speech.recognition import hear
 from mimika.speech.synthesis import SILENCE_AFTER, SILENCE_BEFORE, pronounce, tokens_of
 from mimika.speech.timeline import Sound, Speech
-from mimika.speech.words import HAN, is_ipa
+from mimika.speech.words import HAN, is_ipa, without_ipa
 
 HUB = "rhasspy/piper-voices"
 
@@ -44,6 +45,8 @@ def speak_naturally(
     speaker, language = _load(_find(voice))
     if wanted and wanted.base != language.base:
         raise MimikaError(f"the voice {voice} speaks {language.name}, not {wanted.name}")
+    if not wanted and language.base == "en":
+        check_english(without_ipa(text.text, text.marks))
     language = wanted or language
     words = pronounce(text, lang=language.code)
     sentences = list(_sentences(text, language))
