@@ -34,6 +34,21 @@ def test_options_do_what_they_do_in_python():
         assert Path(f"cli.{extension}").read_bytes() == Path(f"python.{extension}").read_bytes()
 
 
+def test_numbers_may_have_a_decimal_comma():
+    assert main(["say", "Hi", "-o", "cli.fap", "--speed", "0,5", "--fps", "29,97"]) == 0
+    mimika.say("Hi").save("python.fap", speed=0.5, fps=29.97)
+    assert Path("cli.fap").read_bytes() == Path("python.fap").read_bytes()
+
+
+def test_captions_with_no_words_say_how_to_get_them(capsys):
+    mimika.say("Hi").save("hi.wav")
+    command = ["sync", "hi.wav", "--captions", "-o", "x.vtt"]
+    assert main(command) == 0
+    assert "--text, or use --transcribe" in capsys.readouterr().err
+    assert main([*command, "--text", "Hi"]) == 0
+    assert not capsys.readouterr().err
+
+
 def test_a_file_is_said_and_its_textgrid_converted():
     Path("text.txt").write_text("Мама\r\n", encoding="utf-16")
     assert main(["say", "-f", "text.txt", "--lang", "uk", "-o", "x.TextGrid"]) == 0

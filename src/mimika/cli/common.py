@@ -7,14 +7,19 @@ from typing import Any
 
 from mimika.animation import Animation
 from mimika.face.head import HEADS
-from mimika.formats.options import DEFAULT_HEAD, SPEEDS, check_options
+from mimika.formats.options import DEFAULT_HEAD, FOR_OUTPUT, SPEEDS, check_options
 from mimika.formats.outputs import plan_outputs
 from mimika.formats.registry import EXTENSIONS
+from mimika.formats.text import numeral
 from mimika.motion.clarity import CLARITIES
 from mimika.render.views import VIEWS
 
 _FOR_SOURCE = ("head", "clarity", "seed", "still", "emotion")
-_FOR_OUTPUT = ("head", "view", "size", "fps", "speed", "cues", "captions")
+
+
+def number(text: str) -> float:
+    """With a decimal point or comma. argparse puts this function's name in its error."""
+    return float(numeral(text))
 
 
 def add_animation_arguments(parser: ArgumentParser) -> None:
@@ -41,9 +46,9 @@ def add_options(parser: ArgumentParser, output: _ArgumentGroup) -> None:
         "--view", help=f"{', '.join(VIEWS)}; or several, as in front,cutaway (default: front)"
     )
     output.add_argument("--size", metavar="WxH", help="in pixels (default for video: 1280x720)")
-    output.add_argument("--fps", type=float, help="frames a second (default: 30; 25 in a GIF)")
+    output.add_argument("--fps", type=number, help="frames a second (default: 30; 25 in a GIF)")
     output.add_argument(
-        "--speed", type=float, help="from {} to {}, with the pitch kept".format(*SPEEDS)
+        "--speed", type=number, help="from {} to {}, with the pitch kept".format(*SPEEDS)
     )
     output.add_argument(
         "--cues",
@@ -76,7 +81,7 @@ def add_signing_argument(parser: ArgumentParser) -> None:
 
 def check_outputs(args: Namespace, *inputs: Path | None) -> None:
     """Refuse a bad output before the work of making the animation, not after it."""
-    given: dict[str, Any] = {"head": DEFAULT_HEAD} | _given(args, _FOR_OUTPUT)
+    given: dict[str, Any] = {"head": DEFAULT_HEAD} | _given(args, FOR_OUTPUT)
     check_options(**given)
     plan_outputs(args.output, format=args.format, inputs=[path for path in inputs if path])
 
@@ -86,7 +91,7 @@ def source_options(args: Namespace) -> dict[str, Any]:
 
 
 def save(animation: Animation, args: Namespace) -> None:
-    animation.save(*args.output, format=args.format, **_given(args, _FOR_OUTPUT))
+    animation.save(*args.output, format=args.format, **_given(args, FOR_OUTPUT))
 
 
 def _given(args: Namespace, names: Sequence[str]) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from mimika.cli.common import add_animation_arguments, check_outputs, save, source_options
+from mimika.cli.common import add_animation_arguments, check_outputs, number, save, source_options
 from mimika.sources import load
 
 
@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--script-fps",
-        type=float,
+        type=number,
         metavar="FPS",
         help="frames in a second of a MACRO script (default: 25) or a Moho .dat (24)",
     )

@@ -73,6 +73,9 @@ def run(args: Namespace) -> None:
         **source_options(args),
     )
     save(animation, args)
+    if "captions" in args and not animation.speech.words:
+        hint = "the captions have no words: give them with --text, or use --transcribe"
+        print("mimika:", hint, file=sys.stderr)
 
 
 def _standard_input(rate: int | None) -> Sound:

@@ -26,6 +26,8 @@ DEFAULT_FPS = 30.0
 SIDES = (16, 4096)
 RATES = (1, 240)
 SPEEDS = (0.25, 2)
+FOR_OUTPUT = ("head", "view", "size", "fps", "speed", "cues", "captions")
+"""The keywords of `check_options`."""
 
 
 @dataclass(frozen=True, slots=True)
