@@ -86,6 +86,55 @@ def test_a_manifest_as_spreadsheets_save_it(saved):
     assert row.options == {"text": "Olá, mãe", "lang": "pt", "speed": 0.5, "cues": True}
 
 
+@pytest.mark.parametrize(
+    ("name", "saved", "texts"),
+    [
+        ("m.csv", "mãe\npai\n\navó;;\n", ["mãe", "pai", "avó"]),
+        ("m.csv", '"Sim, obrigado"\n"Oi, mãe"\n', ["Sim, obrigado", "Oi, mãe"]),
+        ("m.txt", "Sim, por favor\nOi, tudo bem?\n", ["Sim, por favor", "Oi, tudo bem?"]),
+        ("m.txt", "cat\ntext\nword\nWord, please!\n", ["cat", "text", "word", "Word, please!"]),
+        ("m.txt", "```\n1. mãe\n2. pai\n```\n", ["mãe", "pai"]),
+        ("m.csv", "Aula 1\n\nPalavras\nmãe\nfrase\n", ["mãe", "frase"]),
+        ("m.csv", "Palavra;Categoria\nmãe;\n", ["mãe"]),
+        ("m.csv", "word,text\n,Hi\n", ["Hi"]),
+    ],
+)
+def test_a_teachers_list(name, saved, texts):
+    Path(name).write_text(saved, encoding="utf-8")
+    assert [row.options for row in read_manifest(Path(name))] == [{"text": t} for t in texts]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Palavras\nNome;Texto;Idioma;Gravação",
+        "Név;Mondat;Nyelv;Felvétel",
+        "Назва;Слово;Мова;Запис",
+        "名称;句子;语言;录音",
+    ],
+)
+def test_a_header_in_each_language(header):
+    Path("m.csv").write_text(f"{header}\na;Oi;pt;a.wav\n", encoding="utf-8")
+    [row] = read_manifest(Path("m.csv"))
+    assert row.name == "a"
+    assert row.options == {"text": "Oi", "lang": "pt", "audio": Path("a.wav").absolute()}
+
+
+@pytest.mark.parametrize(
+    ("name", "saved", "cause"),
+    [
+        ("m.txt", b"nmae,txet\na,Hi!\n", "expected a header"),
+        ("m.txt", b"name, txet\na, Hi!\n", "expected a header"),
+        ("m.txt", b"nmae\ttxet\na\tHi!\n", "expected a header"),
+        ("m.csv", "Palavra\nmãe\n".encode("cp1252"), 'line 2: .* "CSV UTF-8" in Excel'),
+    ],
+)
+def test_a_file_that_would_be_misread_is_refused(name, saved, cause):
+    Path(name).write_bytes(saved)
+    with pytest.raises(MimikaError, match=cause):
+        read_manifest(Path(name))
+
+
 def test_a_cell_of_two_lines_keeps_its_words_apart():
     Path("m.csv").write_text('name,text\na,"Good\nmorning"\nb,Hi\n')
     found = [(row.place, row.options["text"]) for row in read_manifest(Path("m.csv"))]
@@ -97,6 +146,9 @@ def test_a_cell_of_two_lines_keeps_its_words_apart():
     [
         ("", {}, "expected a header"),
         ("hello,Hello\n", {}, "expected a header"),
+        ("Palavar;Categoria\nmãe;básico\n", {}, "expected a header"),
+        ("Words\nnmae,txet\na,Hi!\nb,Ho!\n", {}, "expected a header"),
+        ("gato\nmãe\npai\navó\n", {}, "'mãe' does not look like English: try --lang pt-BR"),
         ("name,text\n", {}, "no rows"),
         ("text,Text\na,b\n", {}, "two columns for text"),
         ('name,text\na,"Hi\nb,Ho\nc,"Ha"\n', {}, "line 2: a quote opens"),

@@ -13,10 +13,10 @@ import mimika
 from mimika.batch.ledger import digest
 from mimika.errors import MimikaError
 from mimika.formats.heads import find_head
+from mimika.formats.options import FOR_OUTPUT
 from mimika.formats.registry import Format
 from mimika.formats.text import read_text
 
-FOR_OUTPUT = ("head", "view", "size", "fps", "speed", "cues", "captions")
 _FOR_FACE = ("lang", "signing", "head", "emotion", "clarity", "seed", "still")
 _FOR_TEXT = ("voice",)
 _FOR_RECORDING = ("speaker",)

@@ -9,7 +9,7 @@ from typing import Any
 
 from mimika.batch import report
 from mimika.batch.cluster import run_on_cluster
-from mimika.batch.jobs import FOR_OUTPUT, NO_ROOM, Inputs, Job, Outcome, make_job, some
+from mimika.batch.jobs import NO_ROOM, Inputs, Job, Outcome, make_job, some
 from mimika.batch.ledger import Entry, Ledger, open_ledger
 from mimika.batch.library import read_library
 from mimika.batch.local import run_locally
@@ -19,12 +19,14 @@ from mimika.batch.report import Report, Result
 from mimika.batch.rows import Row, read_format, read_option
 from mimika.cores import cores
 from mimika.errors import MimikaError
-from mimika.formats.options import DEFAULT_HEAD, check_options
+from mimika.formats.options import DEFAULT_HEAD, FOR_OUTPUT, check_options
 from mimika.formats.outputs import AnyPath
 from mimika.motion.clarity import DEFAULT_CLARITY, parse_clarity
 from mimika.motion.emotions import parse_emotion
 from mimika.progress import progress
+from mimika.speech.foreign import check_english
 from mimika.speech.languages import find_language
+from mimika.speech.words import clean
 
 MAX_WORKERS = 1024
 
@@ -59,6 +61,7 @@ def run_batch(
     defaults = _checked(defaults | {"format": format})
     rows = read_library(source, out) if os.path.isdir(source) else read_manifest(source)  # noqa: PTH112
     rows = [replace(row, options=defaults | row.options) for row in rows]
+    _check_language(rows)
     inputs = Inputs()
     claims = Claims(out, [source, *_input_files(rows, inputs)])
     claims.claim(report.NAME, "the report")
@@ -93,6 +96,14 @@ def _checked(given: dict[str, Any]) -> dict[str, Any]:
     parse_emotion(defaults.get("emotion", "neutral"))
     parse_clarity(defaults.get("clarity", DEFAULT_CLARITY))
     return defaults
+
+
+def _check_language(rows: Sequence[Row]) -> None:
+    """A list shows its language where one word of it, such as "gato", does not."""
+    unnamed = (row.options for row in rows if not row.options.keys() & {"lang", "voice"})
+    texts = (options.get("text", "") for options in unnamed)
+    # Marks and IPA are read with their rows, where a fault in them stops no other.
+    check_english(clean(" ".join(text for text in texts if not set(text) & set("</"))))
 
 
 def _input_files(rows: Sequence[Row], inputs: Inputs) -> Iterator[Path]:

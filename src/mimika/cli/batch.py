@@ -1,6 +1,7 @@
 """Make a file for each row of a manifest, or for each recording in a folder.
 
 A manifest is a CSV file with the columns name, text, audio and lang, and any option as another.
+A plain list, with a word or a sentence on each line, needs no header.
 Options given here serve the rows that leave theirs empty. What is up to date is not made again.
 """
 

@@ -1,6 +1,7 @@
 """A table as people save it: with any separator, and with titles, notes and empty rows."""
 
 import csv
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
@@ -8,7 +9,10 @@ from itertools import islice
 from mimika.errors import MimikaError
 from mimika.formats.reading import MAX_FRAMES, NOTE
 
-_SEPARATORS = "\t;|,"
+SEPARATORS = "\t;|,"
+SENTENCE_END = re.compile(r"[.?!…。？！][\"”»]?\s*$")
+FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+_BULLET = re.compile(r"^[ \t]*(?:(?:[-–•·*]|\d{1,3}[.)])[ \t]+|\d{1,3}、)", re.MULTILINE)
 _HEADER_WITHIN = 50  # lines
 _LONGEST_HEADER = 10_000  # characters
 
@@ -47,6 +51,13 @@ def _check_quotes(strict_reader: Iterator[list[str]]) -> None:
         raise csv.Error("a quote opens a cell, and none closes it") from None
 
 
+def without_bullets(text: str) -> str:
+    """A list less its bullets or numbers, if most of its lines have them."""
+    lines = [line for line in text.split("\n") if line.strip() and not NOTE.match(line)]
+    most = sum(bool(_BULLET.match(line)) for line in lines) > len(lines) / 2
+    return _BULLET.sub("", text) if most else text
+
+
 def named(header: Sequence[str], row: Sequence[str]) -> dict[str, str]:
     """The cells of a row that are not empty, by their columns' names in lower case."""
     cells = [cell.strip() for cell in row]
@@ -61,12 +72,12 @@ def columns(header: Sequence[str]) -> list[str]:
 
 def _find_header(lines: Sequence[str], is_header: IsHeader, usual: str) -> tuple[int, str]:
     for index, line in enumerate(lines):
-        for separator in _SEPARATORS:
+        for separator in SEPARATORS:
             reader = csv.reader(
                 [line[:_LONGEST_HEADER]], delimiter=separator, skipinitialspace=True
             )
             if (names := next(reader, [])) and is_header(names) and not NOTE.match(names[0]):
                 return index, separator
     first = next((line for line in lines if line.strip() and not NOTE.match(line)), "")
-    separator = usual or next((s for s in _SEPARATORS if s in first), ",")
+    separator = usual or next((s for s in SEPARATORS if s in first), ",")
     return int(first.startswith("sep=")), separator

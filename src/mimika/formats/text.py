@@ -32,7 +32,8 @@ def decode(data: bytes, path: Path, *, lenient: bool) -> str:
         text = data.decode(json.detect_encoding(data), "replace" if lenient else "strict")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise MimikaError(f"{path}, line {line}: not Unicode text; save it as UTF-8") from None
+        form = '"CSV UTF-8" in Excel' if Path(path).suffix.lower() == ".csv" else "UTF-8"
+        raise MimikaError(f"{path}, line {line}: not Unicode text; save it as {form}") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

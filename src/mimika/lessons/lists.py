@@ -9,6 +9,7 @@ from pathlib import Path
 
 from mimika.errors import MimikaError
 from mimika.formats import table
+from mimika.formats.headings import meaning
 from mimika.formats.reading import NOTE
 from mimika.formats.text import decode
 from mimika.lessons.content import Entry
@@ -19,19 +20,7 @@ MAX_ITEMS = 500
 MAX_CHARACTERS = 200
 """Of an item, and of a topic."""
 
-# What a header may call each column, in the languages of the interface.
-_TEXT = re.compile(
-    "(word|text|item|sentence|phrase|palavra|texto|frase)s?|szó|szavak|szöveg|mondat(ok)?"
-    "|слов[оа]|текст|речення|词|词语|单词|句子|文本"
-)
-_TOPIC = re.compile(
-    "(topic|theme|tema|tópico|assunto|categoria)s?|category|téma(kör)?|kategória"
-    "|тема|категорія|主题|话题|类别"
-)
-_BULLET = re.compile(r"^[ \t]*(?:(?:[-–•·*]|\d{1,3}[.)])[ \t]+|\d{1,3}、)", re.MULTILINE)
-_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _OPEN_QUOTE = re.compile(r'(?:^|[\t;|,]) *"')
-_SENTENCE_END = re.compile(r"[.?!…。？！][\"”»]?\s*$")
 _ZIP = b"PK\x03\x04"
 
 
@@ -42,7 +31,7 @@ def read_list(data: bytes) -> list[Entry]:
     if len(data) > MAX_BYTES:
         raise MimikaError(f"the list is larger than {MAX_BYTES // 1000} kB: split it")
     text = unicodedata.normalize("NFC", decode(data, Path("the list"), lenient=False))
-    entries = list(islice(_entries(_FENCE.sub("", text)), MAX_ITEMS + 1))
+    entries = list(islice(_entries(table.FENCE.sub("", text)), MAX_ITEMS + 1))
     if len(entries) > MAX_ITEMS:
         raise MimikaError(f"line {entries[-1].line}: a list has at most {MAX_ITEMS} items")
     once: dict[str, Entry] = {}
@@ -57,8 +46,7 @@ def read_list(data: bytes) -> list[Entry]:
 
 def _entries(text: str) -> Iterator[Entry]:
     header, lines = ["text", "topic"], _lines(text)
-    if sum(bool(_BULLET.match(line)) for line in lines.values()) > len(lines) / 2:
-        text = _BULLET.sub("", text)
+    text = table.without_bullets(text)
     for number, written in lines.items():
         if written.count('"') % 2 and _OPEN_QUOTE.search(written):
             raise MimikaError(f"line {number}: a quotation mark is not closed on its line")
@@ -86,10 +74,7 @@ def _entry(cells: dict[str, str], line: int) -> Entry:
 
 
 def _columns(row: Sequence[str]) -> list[str]:
-    return [
-        "text" if _TEXT.fullmatch(name) else "topic" if _TOPIC.fullmatch(name) else name
-        for name in table.columns(row)
-    ]
+    return [meaning(name) for name in table.columns(row)]
 
 
 def _is_header(row: Sequence[str]) -> bool:
@@ -106,7 +91,7 @@ def _heads_the_items(row: Sequence[str]) -> bool:
 def _separator(text: str) -> str:
     """What parts an item from its topic where there is no header. Sentences keep their commas."""
     lines = _lines(text).values()
-    unstopped = [line for line in lines if not _SENTENCE_END.search(line)]
+    unstopped = [line for line in lines if not table.SENTENCE_END.search(line)]
     counts = {mark: sum(mark in line for line in unstopped) for mark in ";|,"}
     if counts[","] <= len(lines) / 2:
         del counts[","]
