@@ -9,11 +9,12 @@ from typing import Any
 
 from mimika.batch import report
 from mimika.batch.cluster import run_on_cluster
+from mimika.batch.header import SOURCES
 from mimika.batch.jobs import NO_ROOM, Inputs, Job, Outcome, make_job, some
 from mimika.batch.ledger import Entry, Ledger, open_ledger
 from mimika.batch.library import read_library
 from mimika.batch.local import run_locally
-from mimika.batch.manifest import SOURCES, read_manifest
+from mimika.batch.manifest import read_manifest
 from mimika.batch.names import Claims, file_name
 from mimika.batch.report import Report, Result
 from mimika.batch.rows import Row, read_format, read_option
