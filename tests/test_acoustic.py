@@ -43,12 +43,7 @@ def test_a_held_vowel_does_not_fade_into_rest(ipa):
     assert np.mean(log_probabilities(vowel(ipa, 6)).argmax(axis=1) != REST) > 0.95
 
 
-DRIFTS = pytest.mark.xfail(strict=True, reason="a fault of the weights: it is heard as ɔ")
-
-
-@pytest.mark.parametrize(
-    ("ipa", "near"), [pytest.param("ɑ", "ɑa", marks=DRIFTS), ("i", "iɪ"), ("u", "uʊw")]
-)
+@pytest.mark.parametrize(("ipa", "near"), [("ɑ", "ɑa"), ("i", "iɪ"), ("u", "uʊw")])
 def test_a_held_vowel_stays_that_vowel(ipa, near):
     heard = log_probabilities(vowel(ipa, 6)).argmax(axis=1)
     assert np.isin(heard, [CLASSES.index(each) for each in near]).mean() > 0.95

@@ -5,7 +5,9 @@ import { readdir, readFile } from "node:fs/promises";
 const DATA = `The heads are made from MakeHuman's base mesh and targets (CC0).
 The lips' motion is fitted to the GRID corpus (Cooke, Barker, Cunningham and Shao; CC BY 4.0).
 The network that listens was trained on GRID, LibriSpeech (Panayotov and others; CC BY 4.0),
-Mozilla's Common Voice (CC0), speechocean762, and festvox-ru (Nickolay Shmyrev).
+Mozilla's Common Voice (CC0), speechocean762, festvox-ru (Nickolay Shmyrev),
+Asterisk's prompts (Allison Smith, June Wallack, Carlo Flora and Maxim; CC BY and CC BY-SA 3.0),
+and Mandarin words by Yue Tan (CC BY-SA).
 The voices of the lessons are made by espeak-ng, which is not itself part of the app.`;
 
 /** `inputs` are the paths of the files that were bundled. */

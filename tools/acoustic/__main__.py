@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from . import augment, corpora, evaluate, export, labels, restore, seed, train
 
@@ -26,7 +25,6 @@ def main() -> None:
     commands.add_parser("evaluate", help="score the package's files on the speech held out")
     args = parser.parse_args()
     data, weights = args.data, args.data / "network.pt"
-    torch.set_num_threads(1)
 
     if args.command == "restore":
         train.save(restore.restore(), weights)
@@ -50,7 +48,7 @@ def main() -> None:
             },
             flush=True,
         )
-        others = augment.backgrounds(data, tapes["librispeech"], rng)
+        others = augment.backgrounds(data, tapes, rng)
         train.train(weights, tapes, others, train.Plan(args.minutes * 60, args.rates, args.workers))
     elif args.command == "export":
         export.export(train.load(weights))

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.random import Generator
-from scipy import fft
+from scipy import fft, signal
 
 from mimika.speech.classes import REST
 
@@ -22,10 +22,12 @@ HERTZ = fft.rfftfreq(LENGTH, 1 / RATE).astype(np.float32)
 # The share of examples from each corpus, and of those with no speech at all.
 SHARES = {
     "common-voice": 0.40,
-    "librispeech": 0.27,
-    "speechocean762": 0.13,
-    "grid": 0.06,
-    "festvox-ru": 0.05,
+    "librispeech": 0.24,
+    "speechocean762": 0.10,
+    "grid": 0.07,
+    "asterisk": 0.07,
+    "audio-cmn": 0.04,
+    "festvox-ru": 0.04,
     "held vowels": 0.04,
 }
 NO_SPEECH = 0.11
@@ -34,18 +36,19 @@ SPEEDS = (27, 28, 30, 30, 32, 32, 32, 33, 35, 36, 39)
 TRACTS = [mel_filters(stretch) for stretch in np.linspace(0.93, 1.07, 9)]
 # What is added to speech: how often, and how far below it in decibels.
 BACKGROUNDS = {
-    "babble": (0.28, 6, 22),
+    "babble": (0.40, 4, 18),
     "music": (0.10, 5, 25),
     "noise": (0.10, 3, 25),
     "hiss": (0.22, 8, 45),
     "hum": (0.03, 5, 30),
     "breath": (0.03, 18, 35),
 }
+TALKERS = ("common-voice", "librispeech", "grid")
 WITHOUT_SPEECH = ("music",) * 12 + ("noise", "noise", "hiss", "hum", "tune", "tune", "breath")
 ROOM, TELEPHONE, DULL, CLIPPED, DROPOUT = 0.25, 0.18, 0.1, 0.08, 0.1
 
 
-def backgrounds(data: Path, speech: Tape, rng: Generator) -> dict[str, np.ndarray]:
+def backgrounds(data: Path, tapes: dict[str, Tape], rng: Generator) -> dict[str, np.ndarray]:
     """A long stretch of each kind of sound that is not the speaker's voice."""
 
     def joined(pieces: list[np.ndarray]) -> np.ndarray:
@@ -56,13 +59,19 @@ def backgrounds(data: Path, speech: Tape, rng: Generator) -> dict[str, np.ndarra
         return joined([decode(f) for f in files if f.suffix in (".wav", ".ogg", ".flac")])
 
     def babble() -> np.ndarray:
-        return sum(cut(speech.samples, 4 * LENGTH, rng) for _ in range(rng.integers(3, 12)))
+        """Voices of one corpus, so that their microphone may be the speaker's own."""
+        tape = tapes[rng.choice(TALKERS)]
+        voices = (cut(tape.samples, 2 * LENGTH, rng) for _ in range(rng.integers(3, 13)))
+        return sum(
+            signal.resample_poly(voice / rms(voice), 32, rng.choice(SPEEDS))[: LENGTH * 3 // 2]
+            for voice in voices
+        )
 
     made = (sounds.hiss, sounds.hum, sounds.breath, sounds.tune)
     return {
         "music": recorded("music"),
         "noise": recorded("noise"),
-        "babble": joined([babble() for _ in range(300)]),
+        "babble": joined([babble() for _ in range(1500)]),
     } | {make.__name__: joined([make(rng, 2 * LENGTH) for _ in range(200)]) for make in made}
 
 

@@ -1,6 +1,7 @@
 """Reads the public corpora into one store of 16 kHz clips, split by speaker and by language."""
 
 import csv
+import gzip
 import io
 import json
 import pickle
@@ -104,6 +105,24 @@ def festvox(folder: Path) -> Iterator[Clip]:
         yield Clip(folder.name, "nsh", "ru", line.split('"')[1].replace("+", ""), source, False)
 
 
+def asterisk(folder: Path) -> Iterator[Clip]:
+    """Telephone prompts. A text with brackets describes a sound, and is not what is said."""
+    for voice in sorted(folder.glob("??_??_*")):
+        lang, *_, speaker = voice.name.split("_")
+        with gzip.open(folder / f"core-sounds-{lang}.txt.gz", "rt", encoding="utf-8-sig") as lines:
+            for name, _, text in (line.strip().partition(": ") for line in lines):
+                if text and not set(text) & set("[(<"):
+                    yield Clip(folder.name, speaker, lang, text, voice / f"{name}.g722", False)
+
+
+def audio_cmn(folder: Path) -> Iterator[Clip]:
+    """Mandarin words. A character alone may be read in several ways, and is left out."""
+    for source in sorted(folder.glob("64k/hsk/*.mp3")):
+        text = source.stem.removeprefix("cmn-")
+        if text.isalpha() and len(text) > 1:
+            yield Clip(folder.name, "Yue Tan", "zh", text, source, False)
+
+
 def grid(folder: Path) -> Iterator[Clip]:
     """The `train` split alone: the others are for judging."""
     for row in map(json.loads, (folder / "clips.jsonl").read_text().splitlines()):
@@ -127,6 +146,8 @@ READERS = {
     "festvox-ru": festvox,
     "common-voice": common_voice,
     "speechocean762": speechocean,
+    "asterisk": asterisk,
+    "audio-cmn": audio_cmn,
     "klettres": klettres,
 }
 
@@ -165,7 +186,7 @@ def gather(data: Path) -> list[Clip]:
     clips = [clip for clip in clips if clip.source.exists()]
     for clip in clips:
         clip.held_out = clip.speaker in testers  # some speak several languages
-        clip.stored = data / "store" / f"{clip.corpus}-{clip.source.stem}.npy"
+        clip.stored = data / "store" / f"{'-'.join(clip.source.relative_to(data).parts)}.npy"
         if clip.stored.exists():
             continue
         samples = at_half_scale(decode(clip.source))

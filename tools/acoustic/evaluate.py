@@ -15,7 +15,7 @@ from .corpora import Clip, decode
 from .labels import align
 from .network import CHANNELS
 
-LIPS_SHUT = [CLASSES.index(ipa) for ipa in "pbm"]
+LIPS_SHUT, LIP_BITTEN = ([CLASSES.index(ipa) for ipa in sounds] for sounds in ("pbm", "fv"))
 NEAR_S = 0.04  # a closure this close to a p, b or m has found it
 STIRRING = 0.05  # of the jaw's range: 1.3 mm
 FEWEST_CLIPS = 10
@@ -43,7 +43,7 @@ def live_poses(samples: np.ndarray) -> np.ndarray:
 
 
 def score(clips: list[Clip]) -> list[str]:
-    recording, live = np.zeros(3), np.zeros(3)
+    recording, live, bitten = np.zeros((3, 3))
     for clip in clips:
         hearing, moved = hear(Sound(clip.samples, RATE)), live_poses(clip.samples)
         align(clip, hearing.scores)  # the text says which closures there are, and this says when
@@ -52,7 +52,9 @@ def score(clips: list[Clip]) -> list[str]:
         true = spans(np.isin(clip.classes, LIPS_SHUT), FRAME)
         recording += matches(true, spans(np.isin(hearing.classes, LIPS_SHUT), FRAME))
         live += matches(true, spans(moved[:, CHANNELS.index("lips_close")] == 1, 1 / Live.fps))
-    shares = [*recording[2] / recording[:2], *live[2] / live[:2]]
+        paths = (clip.classes, hearing.classes)
+        bitten += matches(*(spans(np.isin(path, LIP_BITTEN), FRAME) for path in paths))
+    shares = [share for counts in (recording, live, bitten) for share in counts[2] / counts[:2]]
     speakers = len({clip.speaker for clip in clips})
     return [str(speakers), f"{live[0]:.0f}", *(f"{share:.2f}" for share in shares)]
 
@@ -68,7 +70,8 @@ def report(clips: list[Clip], data: Path) -> None:
     for clip in clips:
         if clip.held_out and clip.words:
             groups[group(clip)].append(clip)
-    print("| speech | speakers | p b m | recall | precision | live: recall | precision |")
+    ways = (f"{way}recall | precision" for way in ("", "live: ", "f v: "))
+    print("| speech | speakers | p b m |", " | ".join(ways), "|")
     for name, own in sorted(groups.items()):
         if len(own) >= FEWEST_CLIPS:
             print("|", " | ".join([name, *score(own)]), "|", flush=True)

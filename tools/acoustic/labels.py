@@ -29,6 +29,7 @@ PRIOR_POWER = 0.5  # keeps common classes from swallowing their neighbours, roun
 PRIOR_STRIDE = 30  # one clip in so many tells how common each class is
 MISFITS = 0.08  # the share of each corpus that fits its text worst, and is left out
 HELD_VOWELS = 1500
+RARE = [CLASSES.index(ipa) for ipa in "yø"]  # a clip with one of these counts twice
 READ_TOGETHER, DIVIDER = 100, "/ʘʘ/"  # a word that no text has
 
 
@@ -158,7 +159,8 @@ def tapes(clips: list[Clip], rng: Generator) -> dict[str, Tape]:
     for corpus in dict.fromkeys(clip.corpus for clip in usable):
         own = [clip for clip in usable if clip.corpus == corpus]
         worst = np.quantile([clip.misfit for clip in own], 1 - MISFITS)
-        made[corpus] = join([trimmed(clip, rng) for clip in own if clip.misfit <= worst], rng)
+        pieces = [trimmed(clip, rng) for clip in own if clip.misfit <= worst]
+        made[corpus] = join(pieces + [p for p in pieces if np.isin(p.classes, RARE).any()], rng)
     vowels = {}
     for clip in usable:
         for phone in filter(is_steady_vowel, clip.phones):

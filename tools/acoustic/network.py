@@ -27,7 +27,7 @@ FAINTEST = 1e-9  # the power of a sound at about -130 dB of full scale
 
 WIDTH = 192
 TRUNK_GAPS = (1, 2, 1, 4, 8)
-RECORDING_GAPS = (1, 2, 4, 8)
+RECORDING_GAPS = (1, 2, 4, 8, 16, 1)
 HIDDEN = ("gather.weight", "mix.weight")  # the names of the blocks' matrices
 LAG = 3  # step k ends 80 ms after the start of step k - 3, which is the one that it speaks of
 
@@ -88,6 +88,7 @@ class Block(nn.Module):
         self.gather = nn.Linear(3 * WIDTH, WIDTH)
         self.mix = nn.Linear(WIDTH, WIDTH)
         nn.init.zeros_(self.mix.weight)
+        nn.init.zeros_(self.mix.bias)
 
     def forward(self, x: Tensor) -> Tensor:
         padding = (0, 0, 2 * self.gap - self.ahead, self.ahead)

@@ -77,8 +77,21 @@ def room(rng: Generator) -> np.ndarray:
     return tail
 
 
+def pitch_of(vowel: np.ndarray) -> float:
+    """Hertz, from the shortest lag at which a vowel nearly repeats as well as at any."""
+    low = signal.sosfilt(signal.butter(2, 900, fs=RATE, output="sos"), vowel)
+    lags = np.arange(RATE // 450, RATE // 70)
+    alike = signal.correlate(low, low)[len(low) - 1 + lags] / (len(low) - lags)
+    peaks, _ = signal.find_peaks(alike, height=0.85 * alike.max())
+    return RATE / lags[peaks[0] if len(peaks) else alike.argmax()]
+
+
 def held_vowel(rng: Generator, vowel: np.ndarray, length: int) -> np.ndarray:
-    """Sustain the resonances of a spoken vowel, found by linear prediction, on a new pitch."""
+    """Sustain the resonances of a spoken vowel, found by linear prediction.
+
+    It is said near the speaker's own pitch, or sung above it. Pitch tells how long the vocal tract
+    is: on a man's pitch, a woman's /ɔ/ would be a man's /ɑ/.
+    """
     order, emphasis = 18, 0.95
     windowed = signal.lfilter([1, -emphasis], [1], vowel) * np.hanning(len(vowel))
     lags = signal.correlate(windowed, windowed)[len(vowel) - 1 :][: order + 1]
@@ -88,7 +101,8 @@ def held_vowel(rng: Generator, vowel: np.ndarray, length: int) -> np.ndarray:
     times = np.arange(length) / RATE
     vibrato = rng.choice([0, 0.01, 0.04]) * np.sin(2 * np.pi * rng.uniform(4.5, 7) * times)
     drift = wavy(rng, length, knots=rng.choice([3, 40]), decibels=rng.choice([0, 0.1, 0.3]))
-    pitch = log_uniform(rng, 85, 420) * (1 + vibrato) * drift
+    note = pitch_of(vowel) * log_uniform(rng, 0.85, rng.choice([1.2, 1.2, 2.5]))
+    pitch = note * (1 + vibrato) * drift
     # A train of pulses with no overtones past half the sample rate: the Dirichlet kernel.
     half_phase = np.pi * np.cumsum(pitch) / RATE
     overtones = int(RATE / 2 / pitch.max())

@@ -43,8 +43,10 @@ WARM_UP_STEPS = 30
 STALEST = 4  # a gradient that so many of the other workers' steps have overtaken is dropped
 REPORT_STEPS = 100
 SOFTNESS = 0.05  # the share of a label that goes to the classes like it
-WEIGHTS = {"classes": 1, "p b m": 3, "live classes": 0.3, "pose": 2, "expected": 2, "moving": 0.3}
-LIPS_SHUT = torch.tensor([CLASSES.index(ipa) for ipa in "pbm"])
+# What the lips show, and how much it counts to tell each from all else.
+SHAPES = {"p b m": 4, "f v": 3, "w y ø u ʊ o ɔ õ": 1}
+WEIGHTS = {"classes": 1, **SHAPES, "live classes": 0.3, "pose": 2.5, "expected": 2.5, "moving": 0.3}
+MEMBERS = torch.tensor([[name in shape.split() for shape in SHAPES] for name in CLASSES]).float()
 # How much a channel counts, if a lip-reader sees more of it than of the tongue.
 SEEN = {JAW: 10, "lips_close": 12, "lip_bite": 4} | dict.fromkeys(LIPS, 4)
 STIRRING = 0.02  # a face with a channel this far from rest is moving
@@ -136,12 +138,14 @@ class Loss:
         classes, poses = classes[:, : -2 * LAG], poses[:, :-LAG]
         recording, live = (logits[:, 2 * LAG :].log_softmax(-1) for logits in (recording, live))
         labels = self.labels[classes]
-        shut = recording[..., LIPS_SHUT].exp().sum(-1).clamp(1e-5, 1 - 1e-5)
+        shapes = (recording.exp() @ MEMBERS).clamp(1e-5, 1 - 1e-5)
         moves = ((poses - self.rest).abs().amax(-1) > STIRRING).float()
         own = [CHANNELS.index(name) for name in EXPECTED]
         parts = [
             -(labels * recording).sum(-1).mean(),
-            functional.binary_cross_entropy(shut, torch.isin(classes, LIPS_SHUT).float()),
+            *functional.binary_cross_entropy(shapes, MEMBERS[classes], reduction="none").mean(
+                (0, 1)
+            ),
             -(labels * live).sum(-1).mean(),
             misses(pose[:, LAG:], poses) @ self.channels,
             misses(expected[:, LAG:], poses[..., own]) @ self.channels[own],
