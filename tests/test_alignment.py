@@ -206,3 +206,13 @@ def test_whisper_gets_all_speech_in_short_passages_and_no_long_silence():
         assert ((spans[:, 0] <= start) & (end <= spans[:, 1])).any()
     assert np.diff(spans).sum() < len(hearing.classes) / 100 - 175
     assert not list(passages(np.zeros(1000, int)))
+
+
+def test_a_lone_burst_is_shown_but_is_no_missing_word():
+    words, burst = invent(6), ("", [Phone("t", 0, 0)])
+    hearing, truth = perform([*words[:3], 0.3, burst, 0.3, *words[3:]], misheard=0)
+    _, start, end = truth[3]
+    hearing.scores[round(start * 100) : round(end * 100), REST] = -20
+    aligned = align(words, hearing)
+    assert Phone("t", start, end) in aligned.phones
+    assert not aligned.mismatches

@@ -21,6 +21,7 @@ SLACK, REACH = 16, 150  # sounds, and then frames, that a word may lie from its 
 REST_KEPT = 100  # frames at each end of a pause; the search leaves out its middle
 _MOST_UNEVEN = 3  # words stand for other speech unless one has this many times the other's phones
 _LONGEST_FLUKE = 150  # frames
+_SHORTEST_WORD = 0.15  # seconds; less is a late burst or a drawl, and no word that is missing
 _LEAD_IN = 4  # words that tell the reader where a mismatch is
 
 
@@ -137,10 +138,10 @@ def _follow_sound(
     """Add the phones that were heard in a stretch, and share them among the words written there."""
     heard = hearing.phones(*span.edges)
     own = [words[index] for index in span.words]
-    if not heard and not own:
-        return
     result.phones.extend(heard)
     start, end = (heard[0].start, heard[-1].end) if heard else [_seconds(span.edges[0])] * 2
+    if not own and end - start < _SHORTEST_WORD:
+        return
     before = words[max(span.words.start - _LEAD_IN, 0) : span.words.start]
     written, lead_in = (tuple(text for text, _ in some) for some in (own, before))
     result.mismatches.append(Mismatch(start, end, written, lead_in))
