@@ -21,7 +21,7 @@ SLACK, REACH = 16, 150  # sounds, and then frames, that a word may lie from its 
 REST_KEPT = 100  # frames at each end of a pause; the search leaves out its middle
 _MOST_UNEVEN = 3  # words stand for other speech unless one has this many times the other's phones
 _LONGEST_FLUKE = 150  # frames
-_SHORTEST_WORD = 0.15  # seconds; less is a late burst or a drawl, and no word that is missing
+_SHORTEST_WORD = 0.15  # seconds; less is a late burst or a drawl, and no speech of its own
 _LEAD_IN = 4  # words that tell the reader where a mismatch is
 
 
@@ -140,14 +140,17 @@ def _follow_sound(
     own = [words[index] for index in span.words]
     result.phones.extend(heard)
     start, end = (heard[0].start, heard[-1].end) if heard else [_seconds(span.edges[0])] * 2
-    if not own and end - start < _SHORTEST_WORD:
-        return
+    counts = np.cumsum([0, *(len(phones) for _, phones in own)])
+    stands_for_them = heard and 1 / _MOST_UNEVEN <= counts[-1] / len(heard) <= _MOST_UNEVEN
+    if not stands_for_them and end - start < _SHORTEST_WORD:
+        if not own:
+            return
+        start = end
     before = words[max(span.words.start - _LEAD_IN, 0) : span.words.start]
     written, lead_in = (tuple(text for text, _ in some) for some in (own, before))
     result.mismatches.append(Mismatch(start, end, written, lead_in))
 
-    counts = np.cumsum([0, *(len(phones) for _, phones in own)])
-    if heard and 1 / _MOST_UNEVEN <= counts[-1] / len(heard) <= _MOST_UNEVEN:
+    if stands_for_them:
         times = [*(phone.start for phone in heard), end]
         edges = np.interp(counts / counts[-1] * len(heard), range(len(times)), times).round(6)
         own_places = (places[index] for index in span.words)
