@@ -3,8 +3,8 @@
     python benchmarks/formats.py [--repeats N] [--emotion joy] [NAME ...]
     python benchmarks/formats.py --lips
 
-Prints the tables of docs/exchange.md, and exits with 1 if the target is missed. Times are of the
-processor, in one process whose modules and head are loaded: the best of some runs.
+Prints the tables of docs/exchange.md, and exits with 1 if the target is missed. Times are by the
+clock, in one process whose modules and head are loaded: the best of some runs.
 """
 
 import argparse
@@ -50,9 +50,9 @@ def ten_minutes(said: mimika.Animation) -> mimika.Animation:
 
 
 def timed(work) -> float:
-    start = time.process_time()
+    start = time.perf_counter()
     work()
-    return time.process_time() - start
+    return time.perf_counter() - start
 
 
 def compare_lips() -> int:
