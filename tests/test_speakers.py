@@ -73,6 +73,15 @@ def test_sync_speaks_new_words_in_that_way_and_keeps_the_contacts(trained, unhea
     assert np.array_equal(own["cue_voice"], usual["cue_voice"])
 
 
+def test_cheeks_that_fill_leave_the_persons_width_alone(trained):
+    speaker = read_speaker(trained[0])
+    amounts = np.zeros((2, len(speaker.components)))
+    usual = mimika.Motion(50, ("cheekPuff",), np.float32([[0], [0.12]]))
+    motion = speaker.restyle(usual, amounts)
+    assert np.array_equal(motion["cheekPuff"], usual["cheekPuff"])
+    assert np.ptp(total(faps_of(motion), WIDTH)) < np.ptp(total(faps_of(usual), WIDTH)) / 4
+
+
 def test_a_stream_does_not_depend_on_its_cuts_or_on_the_stream_before(trained, unheard):
     live, samples = mimika.Live(speaker=trained[0]), unheard.speech.sound.samples[:16000]
 

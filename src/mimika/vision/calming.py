@@ -16,7 +16,7 @@ from mimika.vision.puppet import OPENING, total
 
 _LIDS, _GAZE, _JAW_SHIFT = (19, 20, 21, 22), (23, 24, 25, 26), (15,)
 _SECONDS = {
-    MOUTH: 0.035,
+    MOUTH: 0.02,
     _LIDS: 0.025,
     _GAZE: 0.07,
     BROWS: 0.07,

@@ -7,6 +7,7 @@ model that it was trained on, and the heads.
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ from mimika.motion.resampling import resample
 from mimika.speech.acoustic import CLASSES, FRAME
 from mimika.vision.network import Network, tabulate
 from mimika.vision.points import MODEL_HEAD, MOUTH
-from mimika.vision.puppet import play_mouth
+from mimika.vision.puppet import faps_of, play_mouth
 
 FORMAT, VERSION = "mimika-speaker", 1
 FPS = 50.0
@@ -58,8 +59,10 @@ class Speaker:
         """
         faps = np.zeros((len(amounts), FAP_COUNT + 1), np.float32)
         faps[:, MOUTH] = self.mean + amounts @ self.components
+        at, own = np.arange(len(usual)) * FPS / usual.fps, np.arange(len(faps))
+        if len(usual):  # the cheeks still fill for /p/, and the lips make up for their pull
+            faps -= np.interp(own, at, usual["cheekPuff"])[:, None] * _puffed()
         mouth = play_mouth(faps, FPS, MODEL_HEAD)
-        at, own = np.arange(len(usual)) * FPS / usual.fps, np.arange(len(mouth))
         curves = {
             name: np.interp(at, own, mouth[name]) if len(own) else at for name in mouth.channels
         }
@@ -67,6 +70,11 @@ class Speaker:
         curves["lips_close"] = np.maximum(close, usual["lips_close"])
         kept = usual.values * [name not in curves for name in usual.channels]
         return replace(usual, values=kept).plus(curves)
+
+
+@cache
+def _puffed() -> Floats:
+    return faps_of(Motion.still({"cheekPuff": 1}))
 
 
 def heard(usual: Motion, scores: Floats) -> dict[str, Floats]:

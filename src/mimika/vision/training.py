@@ -32,7 +32,7 @@ OFFSETS = np.arange(-50, 51) / 100
 CLIP, HELD_OUT = 5.0, 7
 """Videos are cut into clips of up to so many seconds, and one in so many is kept for the test."""
 
-_RECORDING_TAPS = np.array([-20, -13, -8, -5, -3, -1, 1, 3, 5, 8, 13, 20])
+_RECORDING_TAPS = np.array([-13, -8, -5, -3, -2, -1, 0, 1, 2, 3, 5, 8, 13])
 _LIVE_TAPS = np.array([-20, -14, -10, -7, -5, -3, -2, -1, 0])
 _OWN_OFFSET = (20.0, 0.25)  # seconds of speech, or the gain in r, that earn a video its own offset
 _UNRELATED = 0.3  # a mouth that follows the sound less than this is not the one that speaks
