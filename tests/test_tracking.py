@@ -91,6 +91,14 @@ def test_each_part_moves_the_right_way_and_the_turn_leaves_the_mouth_alone():
     assert faps[7, 36] > 1.5 * max(faps[7, 35], 10)
 
 
+def test_a_tilted_camera_sees_a_nod_as_a_nod():
+    upright = map(Image.fromarray, pictures({}, {"head_pitch": 0.3}))
+    film("x.mp4", [np.array(each.rotate(25)) for each in upright], times=[0, 1000])
+    motion = mimika.track("x.mp4", neutral=0).motion
+    assert motion["head_pitch"][1] == pytest.approx(0.3, abs=0.04)
+    assert abs(motion["head_yaw"][1]) < 0.04 > abs(motion["head_roll"][1])
+
+
 def test_a_rotated_video_of_variable_rate_keeps_its_clock():
     rest, wide = (np.rot90(each) for each in pictures({}, OPEN))
     times = [0, 40, 80, 120, 480, 520, 560, 600]

@@ -21,6 +21,7 @@ from mimika.motion.visemes import ukrainian_faces
 from mimika.render.shot import Shot
 from mimika.vision import ordinary, points
 from mimika.vision.finder import Finder
+from mimika.vision.turning import angles
 
 SIZE = (480, 540)
 EYES = ("3.7", "3.12")
@@ -59,7 +60,7 @@ def tracked(name, faces):
     across = np.ptp(model.rest[[model.points[eye] for eye in EYES], 0])
     scale = across / np.ptp(picked[0, [points.AT[eye] for eye in EYES], 0])
     shapes, turns = points.steady(picked, (picked[0] - picked[0, points.AT["2.2"]]) * scale)
-    return shapes, points.angles(turns)
+    return shapes, angles(turns)
 
 
 def main(heads=HEADS):

@@ -76,13 +76,6 @@ def steady(picked: Floats, model: Floats) -> tuple[Floats, Floats]:
     return (upright * scales[:, None, None] + centre).astype(np.float32), turns
 
 
-def angles(turns: Floats) -> Floats:
-    """The (frames, 3) pitch, yaw and roll of rotations, as a head takes them."""
-    pitch = np.arcsin(np.clip(-turns[:, 1, 2], -1, 1))
-    yaw = np.arctan2(turns[:, 0, 2], turns[:, 2, 2])
-    return np.column_stack([pitch, yaw, np.arctan2(turns[:, 1, 0], turns[:, 1, 1])])
-
-
 def units_of(neutral: Floats) -> dict[str, float]:
     """The millimetres in one step of each FAP unit, on a shape at rest."""
     return {

@@ -40,6 +40,8 @@ _PROBE = 0.5  # shapes are not quite linear, so each is measured at this share o
 _LIDS = {"Left": (19, 21), "Right": (20, 22)}
 _BLINKING = (500, 760)
 """The tracker never quite shuts an eye. Between these sums of its lids' FAPs, the head's shuts."""
+_SEEN_TURN = (0.7, 1.0, 1.0)
+"""The shares of pitch, yaw and roll that the tracker reports, on each of Mimika's heads."""
 _LARGEST_TURN = 0.8
 
 
@@ -83,7 +85,7 @@ def play(faps: Floats, fps: float, head: str) -> Motion:
         for name in curves:
             if name.startswith("eye") and name.endswith(side):
                 curves[name] = curves[name] * (1 - shut) + shut * name.startswith("eyeBlink")
-    turn = np.clip(faps[:, HEAD_FAPS] * ANGLE_UNIT, -_LARGEST_TURN, _LARGEST_TURN)
+    turn = np.clip(faps[:, HEAD_FAPS] * ANGLE_UNIT / _SEEN_TURN, -_LARGEST_TURN, _LARGEST_TURN)
     return play_mouth(faps, fps, head).plus(curves | dict(zip(HEAD_TURN, turn.T, strict=True)))
 
 

@@ -22,6 +22,7 @@ from mimika.vision.calming import calm
 from mimika.vision.following import Follower
 from mimika.vision.neutral import Neutral, find_neutral
 from mimika.vision.ordinary import ordinary
+from mimika.vision.turning import angles, turned_from
 
 BRIDGED = 0.4
 """Seconds without a face that are passed over. In a longer gap the face goes to rest."""
@@ -83,7 +84,7 @@ def track_face(
             f"the face in {path} is never at rest, and is taken to show {rest.held}: "
             "if it does not, name a neutral second or picture with --neutral"
         )
-    faps = points.measure(found.shapes, found.turns - rest.turn, rest.shape)
+    faps = points.measure(found.shapes, turned_from(rest.turn, found.turns), rest.shape)
     return _at_steady_rate(found, faps, rest.held)
 
 
@@ -108,7 +109,7 @@ def _sight(path: Path, face: int | None) -> _Sightings:
     for start in range(0, len(times), _BLOCK):
         span = slice(start, start + _BLOCK)
         shapes[span], rotations = points.steady(shapes[span], ordinary())
-        turns[span] = points.angles(rotations)
+        turns[span] = angles(rotations)
     return _Sightings(np.array(clock), np.array(times), shapes, turns, np.reshape(places, (-1, 3)))
 
 
