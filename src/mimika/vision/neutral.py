@@ -29,7 +29,9 @@ _PASSING = {"viseme": 0.1, "eyes": 0.25}  # the share of these that a face at re
 _STIR = 25.0  # millimetres a second at which the lips are no longer still
 _PAUSE = 5  # frames around a face in which they must be so
 # Student's t, so that a face which is far from every look is not taken for the least distant one.
-_FREEDOM, _USUAL_MISS = 24, 8.0
+_FREEDOM = 24
+# A close match settles which look it is, but many frames must share in the face, or it trembles.
+_CLOSE_MISS, _USUAL_MISS = 1.0, 8.0
 _AT_REST = 4.0  # squared standard deviations within which a frame shows the neutral face
 _SURE = 3.5  # nats by which an emotion that never leaves must explain a video better than rest
 _MOST_FRAMES = 20_000
@@ -55,17 +57,17 @@ def find_neutral(shapes: Floats, turns: Floats, times: Floats, *, at_rest: bool 
     shapes, turns, stir = shapes[some], turns[some], stir[some]
     whitened = _whitened(shapes)
 
-    def likelihoods(name: str, look: Look) -> Floats:
+    def likelihoods(name: str, look: Look, usual: float = _CLOSE_MISS) -> Floats:
         """Of each frame, in nats, if it shows this look."""
         misses = whitened - _whitened(look.shape[None])
-        oddness = _FREEDOM / 2 * np.log1p((misses**2).sum(axis=1) / _USUAL_MISS)
+        oddness = _FREEDOM / 2 * np.log1p((misses**2).sum(axis=1) / usual)
         nats: Floats = -oddness - stir - _SURE * (name != REST)
         return nats
 
     kinds = ["rest"] if at_rest else ["rest", "emotion", "spoken emotion"]
     guesses = [guess for kind in kinds for guess in looks(kind).items()]
     name, look = max(guesses, key=lambda guess: np.logaddexp.reduce(likelihoods(*guess)))
-    weights = softmax(likelihoods(name, look))
+    weights = softmax(likelihoods(name, look, _USUAL_MISS))
     shape = _middle(shapes, weights) - (look.shape - ordinary())
     # Some people rest with their lips apart, but in MPEG-4's neutral face they touch.
     opened = looks("viseme")["а"].shape - ordinary()
