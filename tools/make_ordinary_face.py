@@ -9,7 +9,7 @@ import json
 
 import numpy as np
 
-from mimika.face.head import HEADS, load_head
+from mimika.face.head import HEADS, angles_of, load_head
 from mimika.motion.channels import JAW
 from mimika.motion.curves import Motion
 from mimika.motion.emotions import EMOTIONS
@@ -21,7 +21,6 @@ from mimika.motion.visemes import ukrainian_faces
 from mimika.render.shot import Shot
 from mimika.vision import ordinary, points
 from mimika.vision.finder import Finder
-from mimika.vision.turning import angles
 
 SIZE = (480, 540)
 EYES = ("3.7", "3.12")
@@ -60,7 +59,7 @@ def tracked(name, faces):
     across = np.ptp(model.rest[[model.points[eye] for eye in EYES], 0])
     scale = across / np.ptp(picked[0, [points.AT[eye] for eye in EYES], 0])
     shapes, turns = points.steady(picked, (picked[0] - picked[0, points.AT["2.2"]]) * scale)
-    return shapes, angles(turns)
+    return shapes, angles_of(turns)
 
 
 def main(heads=HEADS):

@@ -202,6 +202,13 @@ def rotations(turns: Floats) -> Floats:
     return whole
 
 
+def angles_of(matrices: Floats) -> Floats:
+    """The (frames, 3) pitch, yaw and roll that `rotations` makes these matrices from."""
+    pitch = np.arcsin(np.clip(-matrices[:, 1, 2], -1, 1))
+    yaw = np.arctan2(matrices[:, 0, 2], matrices[:, 2, 2])
+    return np.column_stack([pitch, yaw, np.arctan2(matrices[:, 1, 0], matrices[:, 1, 1])])
+
+
 _LISTS = ("parts", "points", "sections", "drivers")
 _STORED, _LOOKS = (
     [f.name for f in fields(c) if f.default is f.default_factory is MISSING] for c in (Head, Look)

@@ -13,6 +13,7 @@ import numpy as np
 
 from mimika.arrays import Floats, Mask, smoothstep
 from mimika.errors import MimikaError, VideoWarning
+from mimika.face.head import angles_of, rotations
 from mimika.formats.options import RATES
 from mimika.formats.outputs import AnyPath
 from mimika.formats.pictures import count_pictures, read_pictures
@@ -22,7 +23,6 @@ from mimika.vision.calming import calm
 from mimika.vision.following import Follower
 from mimika.vision.neutral import Neutral, find_neutral
 from mimika.vision.ordinary import ordinary
-from mimika.vision.turning import angles, turned_from
 
 BRIDGED = 0.4
 """Seconds without a face that are passed over. In a longer gap the face goes to rest."""
@@ -84,7 +84,9 @@ def track_face(
             f"the face in {path} is never at rest, and is taken to show {rest.held}: "
             "if it does not, name a neutral second or picture with --neutral"
         )
-    faps = points.measure(found.shapes, turned_from(rest.turn, found.turns), rest.shape)
+    # About the axes of the head at rest: a tilted camera would see a part of each nod as a shake.
+    turns = angles_of(rotations(rest.turn).T @ rotations(found.turns))
+    faps = points.measure(found.shapes, turns, rest.shape)
     return _at_steady_rate(found, faps, rest.held)
 
 
@@ -108,8 +110,8 @@ def _sight(path: Path, face: int | None) -> _Sightings:
     turns = np.zeros((len(times), 3))
     for start in range(0, len(times), _BLOCK):
         span = slice(start, start + _BLOCK)
-        shapes[span], rotations = points.steady(shapes[span], ordinary())
-        turns[span] = angles(rotations)
+        shapes[span], matrices = points.steady(shapes[span], ordinary())
+        turns[span] = angles_of(matrices)
     return _Sightings(np.array(clock), np.array(times), shapes, turns, np.reshape(places, (-1, 3)))
 
 
