@@ -70,7 +70,8 @@ def test_a_long_stream_neither_drifts_nor_grows():
     kept, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert frames == 50 * 6 * Live.fps
-    assert kept < 200_000  # the state is 30 kB, and the sound was 19 MB
+    assert kept < 200_000  # the state is 43 kB, and the sound was 19 MB
+    live.push(sound)  # other cuts round otherwise, and the state holds that for five seconds
     assert np.array_equal(live.push(sound).values, first)
 
 
@@ -104,6 +105,14 @@ def test_other_sounds_leave_the_face_at_rest(name):
     motion, rest = play(not_speech()[name]), articulate(Speech((), (), 1.0))
     moved = np.any([motion[channel] != rest[channel][0] for channel in motion.channels], axis=0)
     assert moved[round(0.5 * Live.fps) :].mean() < 0.02  # any sound may be speech as it starts
+
+
+@pytest.mark.parametrize("hiss", [0, 1e-5, 1e-3])
+def test_the_face_stays_at_rest_through_a_long_pause(hiss):
+    """Also at the moment when the voice passes out of the network's memory."""
+    pause = np.random.default_rng(0).normal(0, hiss, 7 * RATE)
+    frames = play(SOUND, pause).values[round(3 * Live.fps) :]
+    assert np.array_equal(frames, np.broadcast_to(frames[-1], frames.shape))
 
 
 def test_held_vowels_keep_their_shapes():

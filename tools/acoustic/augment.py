@@ -11,15 +11,15 @@ from mimika.speech.classes import REST
 
 from . import sounds
 from .corpora import RATE, STEP, decode
+from .ear import HOP, MEMORY_STEPS, band_power, blank, features, fine_power, mel_filters
 from .labels import Tape, resting
-from .network import HOP, LEVEL_STEPS, band_power, features, mel_filters
 from .sounds import log_uniform, rms, wavy
 
 STEPS = 128
 LENGTH = STEPS * STEP
 HERTZ = fft.rfftfreq(LENGTH, 1 / RATE).astype(np.float32)
 
-# The share of examples from each corpus, and of those with no speech at all.
+# The weight of each corpus among the examples, and the share of those with no speech at all.
 SHARES = {
     "common-voice": 0.40,
     "librispeech": 0.24,
@@ -28,24 +28,30 @@ SHARES = {
     "asterisk": 0.07,
     "audio-cmn": 0.04,
     "festvox-ru": 0.04,
-    "held vowels": 0.04,
+    "held vowels": 0.06,
 }
-NO_SPEECH = 0.11
+NO_SPEECH = 0.14
+PAUSE = 0.5  # the share of those that follow another example, which is most often a louder voice
 # Played faster or slower, in 32nds: pitch, vocal tract and tempo all change.
 SPEEDS = (27, 28, 30, 30, 32, 32, 32, 33, 35, 36, 39)
 TRACTS = [mel_filters(stretch) for stretch in np.linspace(0.93, 1.07, 9)]
 # What is added to speech: how often, and how far below it in decibels.
 BACKGROUNDS = {
-    "babble": (0.40, 4, 18),
+    "babble": (0.55, 3, 17),
     "music": (0.10, 5, 25),
     "noise": (0.10, 3, 25),
     "hiss": (0.22, 8, 45),
     "hum": (0.03, 5, 30),
     "breath": (0.03, 18, 35),
+    "whistles": (0.02, 5, 30),
 }
 TALKERS = ("common-voice", "librispeech", "grid")
-WITHOUT_SPEECH = ("music",) * 12 + ("noise", "noise", "hiss", "hum", "tune", "tune", "breath")
-ROOM, TELEPHONE, DULL, CLIPPED, DROPOUT = 0.25, 0.18, 0.1, 0.08, 0.1
+WITHOUT_SPEECH = (
+    ("music",) * 12 + ("hiss",) * 5 + ("noise", "tune", "whistles", "hum", "breath") * 2
+)
+ROOM, TELEPHONE, DULL, CLIPPED, DROPOUT, FADING = 0.2, 0.18, 0.1, 0.08, 0.06, 0.4
+# The power of what came before, against the example's: alike, louder or quieter.
+EARLIER_GAINS = ((0.5, 2),) * 3 + ((1, 100), (0.001, 1))
 
 
 def backgrounds(data: Path, tapes: dict[str, Tape], rng: Generator) -> dict[str, np.ndarray]:
@@ -67,7 +73,7 @@ def backgrounds(data: Path, tapes: dict[str, Tape], rng: Generator) -> dict[str,
             for voice in voices
         )
 
-    made = (sounds.hiss, sounds.hum, sounds.breath, sounds.tune)
+    made = (sounds.hiss, sounds.hum, sounds.breath, sounds.tune, sounds.whistles)
     return {
         "music": recorded("music"),
         "noise": recorded("noise"),
@@ -103,13 +109,17 @@ class Examples:
         examples = [self.rest() if rng.random() < NO_SPEECH else self.speech() for _ in range(size)]
         samples, classes, poses = (torch.tensor(np.array(x)) for x in zip(*examples, strict=True))
         filters = torch.stack([TRACTS[i] for i in rng.integers(len(TRACTS), size=size)])
-        power = band_power(samples, filters)
-        # Half of the examples open a recording. The rest follow a sound about as loud, or louder.
-        earlier = torch.zeros(size, LEVEL_STEPS)
-        for row in range(size // 2):
-            louder = log_uniform(rng, 0.3, rng.choice([3, 3, 100]))
-            earlier[row, rng.integers(LEVEL_STEPS)] = power[row].sum(-1).max() * louder
-        return features(power, earlier)[0], classes.long(), poses.float()
+        power, fine = band_power(samples, filters), fine_power(samples)
+        # Half of the examples open a recording. The rest follow a sound like themselves.
+        memory, half = blank(size), size // 2
+        _, earlier = features(power[:half], fine[:half], blank(half))
+        for row, own in enumerate(earlier):
+            gain = log_uniform(rng, *rng.choice(EARLIER_GAINS))
+            memory[row] = own.roll(int(rng.integers(MEMORY_STEPS)), -1) * gain
+        for row in np.flatnonzero((classes == REST).all(-1)):
+            if rng.random() < PAUSE:
+                memory[row] = earlier[rng.integers(half)] * log_uniform(rng, 1, 1e5)
+        return features(power, fine, memory)[0], classes.long(), poses.float()
 
     def rest(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         length = self.rng.choice(SPEEDS) * LENGTH // 32
@@ -128,6 +138,8 @@ class Examples:
         steps = round(STEPS * speed)
         first = rng.integers(len(tape.poses) - steps - 1)
         sound = tape.samples[first * STEP : (first + steps) * STEP].astype(np.float32)
+        if rng.random() < FADING:  # a voice that trails off, or a speaker who turns away
+            sound *= wavy(rng, len(sound), knots=rng.integers(3, 7), decibels=4)
         samples = self.spoil(fitted_spectrum(sound))
 
         classes = tape.classes[2 * first + ((np.arange(2 * STEPS) + 0.5) * speed).astype(int)]

@@ -18,25 +18,20 @@ from mimika.speech.classes import CLASSES
 from mimika.speech.graphs import ASSETS, VERSION
 
 from .corpora import RATE, STEP
-from .labels import resting
-from .network import (
+from .ear import (
     BANDS,
-    CHANNELS,
-    EXPECTED,
-    HIDDEN,
+    FINE_BINS,
     HOP,
-    LAG,
-    LEVEL_STEPS,
-    RECORDING_GAPS,
-    TRUNK_GAPS,
-    WIDTH,
-    WINDOW,
-    Network,
+    MEMORY_STEPS,
+    TRACES,
+    blank,
     brightness,
     features,
     mel_filters,
     taper,
 )
+from .labels import resting
+from .network import CHANNELS, EXPECTED, HIDDEN, LAG, RECORDING_GAPS, TRUNK_GAPS, WIDTH, Network
 
 OPSET = 17
 # A network that is unsure gives half a contact, which reads as none. So the first of these values
@@ -52,20 +47,37 @@ def decoding_range() -> tuple[Tensor, Tensor]:
     return bounds[:, 0], bounds[:, 1] - bounds[:, 0]
 
 
+class Spectra(nn.Module):
+    """`ear.power_spectra` as products: ONNX's own transform is slow, and not in browsers.
+
+    A window is folded about its middle, into an even and an odd part, which halves the work.
+    """
+
+    def __init__(self, hop: int, bins: Tensor | slice) -> None:
+        super().__init__()
+        angles = np.outer(np.arange(hop) + 0.5, np.arange(hop + 1)) * np.pi / hop
+        waves = taper(hop)[hop:, None] * torch.tensor(np.exp(1j * angles)).cfloat()[:, bins]
+        self.hop, self.cosines, self.sines = hop, *map(nn.Buffer, (waves.real, waves.imag))
+
+    def forward(self, samples: Tensor) -> Tensor:
+        hops = samples.reshape(-1, self.hop)
+        before, after = hops[:-1].flip(1), hops[1:]
+        even, odd = (after + before) @ self.cosines, (after - before) @ self.sines
+        return even * even + odd * odd
+
+
 class Ear(nn.Module):
-    """`network.band_power` as two products: ONNX's own transform is slow, and not in browsers."""
+    """`band_power` and `fine_power`, for samples that begin with the step before."""
 
     def __init__(self) -> None:
         super().__init__()
         used = mel_filters().any(dim=1)
-        waves = torch.fft.rfft(torch.diag(taper()))[:, used]
-        self.waves = nn.Buffer(torch.hstack([waves.real, waves.imag]))
-        self.filters = nn.Buffer(mel_filters()[used].repeat(2, 1))
+        self.brief, self.fine = Spectra(HOP, used), Spectra(STEP, FINE_BINS)
+        self.filters = nn.Buffer(mel_filters()[used])
 
-    def forward(self, samples: Tensor) -> Tensor:
-        hops = samples.reshape(-1, HOP)
-        parts = torch.cat([hops[:-1], hops[1:]], 1) @ self.waves
-        return ((parts * parts) @ self.filters).reshape(1, -1, 2 * BANDS)
+    def forward(self, samples: Tensor) -> tuple[Tensor, Tensor]:
+        power = self.brief(samples[STEP - HOP :]) @ self.filters
+        return power.reshape(1, -1, 2 * BANDS), self.fine(samples)[None]
 
 
 class Recording(nn.Module):
@@ -77,8 +89,8 @@ class Recording(nn.Module):
 
     def forward(self, samples: Tensor) -> tuple[Tensor, Tensor]:
         network = self.network
-        power = self.ear(functional.pad(samples, (WINDOW - HOP, LAG * STEP)))
-        heard, _ = features(power, torch.zeros(1, LEVEL_STEPS))
+        power, fine = self.ear(functional.pad(samples, (STEP, LAG * STEP)))
+        heard, _ = features(power, fine, blank())
         hidden = network.recording(network.trunk(network.entry(heard[0])))[LAG:]
         hidden = network.recording_norm(hidden)
         curves = [network.expected_pose(hidden).clamp(0, 1), brightness(power)[0, :-LAG, None]]
@@ -93,7 +105,7 @@ class Stream(nn.Module):
         super().__init__()
         self.ear, self.network = Ear(), network
         self.blocks = [*network.trunk, network.live]
-        self.sizes = [WINDOW - HOP, LEVEL_STEPS, *(2 * b.gap * WIDTH for b in self.blocks)]
+        self.sizes = [STEP, TRACES * MEMORY_STEPS, *(2 * b.gap * WIDTH for b in self.blocks)]
 
         components = network.components
         kept = components.analysis.any(dim=0)
@@ -109,9 +121,10 @@ class Stream(nn.Module):
         self.rest = nn.Buffer(torch.tensor(resting()))
 
     def forward(self, samples: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
-        tail, levels, *pasts = state.split(self.sizes)
-        heard, levels = features(self.ear(torch.cat([tail, samples])), levels[None])
-        after = [samples[-self.sizes[0] :], levels.reshape(-1)]
+        tail, memory, *pasts = state.split(self.sizes)
+        spectra = self.ear(torch.cat([tail, samples]))
+        heard, memory = features(*spectra, memory.reshape(1, TRACES, MEMORY_STEPS))
+        after = [samples[-STEP:], memory.reshape(-1)]
         x = self.network.entry(heard[0])
         for block, past in zip(self.blocks, pasts, strict=True):
             rows = torch.cat([past.reshape(-1, WIDTH), block.norm(x)])
@@ -185,7 +198,7 @@ def export(network: Network) -> None:
         "phones",
         classes=" ".join(CLASSES),
         curves=" ".join((*EXPECTED, "brightness")),
-        behind=LEVEL_STEPS + 2 * sum(TRUNK_GAPS) + sum(RECORDING_GAPS),
+        behind=1 + MEMORY_STEPS + 2 * sum(TRUNK_GAPS) + sum(RECORDING_GAPS),
         ahead=LAG + sum(RECORDING_GAPS),
     )
     stream = Stream(network)

@@ -19,7 +19,8 @@ from mimika.speech.timeline import Phone, Speech
 
 from . import sounds
 from .corpora import RATE, STEP, Clip, at_half_scale
-from .network import CHANNELS, HOP, band_power, brightness, mel_filters
+from .ear import HOP, band_power, brightness, mel_filters
+from .network import CHANNELS
 from .viterbi import best_edges
 
 FRAME_S = HOP / RATE
@@ -29,6 +30,7 @@ PRIOR_POWER = 0.5  # keeps common classes from swallowing their neighbours, roun
 PRIOR_STRIDE = 30  # one clip in so many tells how common each class is
 MISFITS = 0.08  # the share of each corpus that fits its text worst, and is left out
 HELD_VOWELS = 1500
+MERGED = class_of("ɔ")  # many speakers of English say it as /ɑ/, so theirs is not held
 RARE = [CLASSES.index(ipa) for ipa in "yø"]  # a clip with one of these counts twice
 READ_TOGETHER, DIVIDER = 100, "/ʘʘ/"  # a word that no text has
 
@@ -161,16 +163,20 @@ def tapes(clips: list[Clip], rng: Generator) -> dict[str, Tape]:
         worst = np.quantile([clip.misfit for clip in own], 1 - MISFITS)
         pieces = [trimmed(clip, rng) for clip in own if clip.misfit <= worst]
         made[corpus] = join(pieces + [p for p in pieces if np.isin(p.classes, RARE).any()], rng)
+    return made | {"held vowels": held_vowels(usable, rng)}
+
+
+def held_vowels(clips: list[Clip], rng: Generator) -> Tape:
     vowels = {}
-    for clip in usable:
+    for clip in clips:
         for phone in filter(is_steady_vowel, clip.phones):
-            vowels.setdefault(class_of(phone.ipa), []).append((clip, phone))
+            if not (clip.lang == "en" and class_of(phone.ipa) == MERGED):
+                vowels.setdefault(class_of(phone.ipa), []).append((clip, phone))
     # Every vowel has its turn, the common ones more often.
     kinds = list(vowels.values())
     shares = np.sqrt([len(kind) for kind in kinds])
     chosen = (kinds[i] for i in rng.choice(len(kinds), HELD_VOWELS, p=shares / shares.sum()))
-    held = [sustained(*kind[rng.integers(len(kind))], rng) for kind in chosen]
-    return made | {"held vowels": join(held, rng)}
+    return join([sustained(*kind[rng.integers(len(kind))], rng) for kind in chosen], rng)
 
 
 def join(pieces: list[Tape], rng: Generator) -> Tape:

@@ -1,9 +1,7 @@
-"""The network: audio features, a causal trunk, and one head for streams and one for recordings.
+"""The network: a causal trunk, and one head for streams and one for recordings.
 
 It moves in steps of 20 ms. Tensors are (..., steps, width).
 """
-
-from functools import cache
 
 import numpy as np
 import torch
@@ -14,16 +12,7 @@ from mimika.motion import channels
 from mimika.motion.delivery import ROUNDING
 from mimika.speech.classes import CLASSES
 
-from .corpora import RATE, STEP
-
-HOP = STEP // 2  # two spectra a step, and two frames of classes
-WINDOW = 2 * HOP
-BANDS = 40
-LOWEST_HZ, HIGHEST_HZ = 60, 7600
-BRIGHT_HZ = (1500, 4000)  # the high formants
-LEVEL_STEPS = 200  # loudness counts against the loudest moment of the last four seconds
-FLOOR = 1e-7  # of that moment's power; anything fainter is silence
-FAINTEST = 1e-9  # the power of a sound at about -130 dB of full scale
+from .ear import FEATURES
 
 WIDTH = 192
 TRUNK_GAPS = (1, 2, 1, 4, 8)
@@ -43,39 +32,6 @@ FACE = (
 CHANNELS = (*FACE, *channels.CUES)
 EXPECTED = (channels.JAW, *ROUNDING)  # what the head for recordings also gives
 MOST_LOST = 0.03  # of the variance of the face's motion
-
-
-@cache
-def mel_filters(stretch: float = 1.0) -> Tensor:
-    """(bins, BANDS) triangles. `stretch` moves them as a shorter vocal tract moves formants."""
-    edges = stretch * (np.geomspace(LOWEST_HZ + 700, HIGHEST_HZ + 700, BANDS + 2) - 700)
-    hertz = np.fft.rfftfreq(WINDOW, 1 / RATE)
-    triangles = [np.interp(hertz, edges[band : band + 3], [0, 1, 0]) for band in range(BANDS)]
-    return torch.tensor(np.transpose(triangles), dtype=torch.float32)
-
-
-def brightness(power: Tensor) -> Tensor:
-    """The (..., steps) amplitude of the high formants, for (..., steps, 2 * BANDS) power."""
-    centres = mel_filters().argmax(dim=0) * RATE / WINDOW
-    bright = (BRIGHT_HZ[0] <= centres) & (centres <= BRIGHT_HZ[1])
-    return (power @ torch.tensor(2 * bright.tolist(), dtype=torch.float32)).sqrt()
-
-
-def taper() -> Tensor:
-    return torch.hann_window(WINDOW)
-
-
-def features(power: Tensor, earlier: Tensor) -> tuple[Tensor, Tensor]:
-    """What the network hears, which no change of gain alters.
-
-    `power` is (..., steps, 2 * BANDS), and `earlier` the (..., LEVEL_STEPS) total power of the
-    steps before. Returns (..., steps, 2 * BANDS + 1) features, and the next `earlier`.
-    """
-    totals = torch.cat([earlier, power.sum(-1)], -1)
-    loudest = functional.max_pool1d(totals[..., None, :], LEVEL_STEPS, 1).transpose(-1, -2)
-    before, level = (part.clamp(min=FAINTEST) for part in (loudest[:, :-1], loudest[:, 1:]))
-    spectrum = torch.log(power / level + FLOOR) / 4 + 2.5  # brought to about -1.5 to 2.5
-    return torch.cat([spectrum, 1 - before / level], -1), totals[..., -LEVEL_STEPS:]
 
 
 class Block(nn.Module):
@@ -136,7 +92,7 @@ class Components(nn.Module):
 class Network(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.entry = nn.Linear(2 * BANDS + 1, WIDTH)
+        self.entry = nn.Linear(FEATURES, WIDTH)
         self.trunk = nn.Sequential(*map(Block, TRUNK_GAPS))
         self.recording = nn.Sequential(*(Block(gap, causal=False) for gap in RECORDING_GAPS))
         self.recording_norm = nn.LayerNorm(WIDTH)
@@ -165,11 +121,3 @@ class Network(nn.Module):
             self.components(self.pose(live).float()),
             self.moving(live).float()[..., 0],
         )
-
-
-def band_power(samples: Tensor, filters: Tensor) -> Tensor:
-    """(batch, samples) to (batch, steps, 2 * BANDS). A step's last window ends with the step."""
-    windows = functional.pad(samples, (WINDOW - HOP, 0)).unfold(-1, WINDOW, HOP)
-    spectra = torch.fft.rfft(windows * taper())
-    power = (spectra.real.square() + spectra.imag.square()) @ filters
-    return power.reshape(len(samples), -1, 2 * BANDS)

@@ -1,4 +1,4 @@
-"""Sounds that the corpora lack, made up: hum, breath, tones, rooms and held vowels."""
+"""Sounds that the corpora lack, made up: hum, breath, tones, whistles, rooms and held vowels."""
 
 import numpy as np
 from numpy.random import Generator
@@ -64,6 +64,19 @@ def tune(rng: Generator, length: int) -> np.ndarray:
         for chord in pitches
     ]
     return np.concatenate(chords)[:length]
+
+
+def whistles(rng: Generator, length: int) -> np.ndarray:
+    """Tones that glide and trill far above any voice, as birds and alarms do, over some hiss."""
+    note, knots = log_uniform(rng, 900, 6000), round(length / RATE * log_uniform(rng, 3, 80))
+    pitch = note * wavy(rng, length, knots=knots, decibels=rng.uniform(0.3, 3))
+    pitch = np.minimum(pitch, 0.49 * RATE)
+    phase = 2 * np.pi * np.cumsum(pitch, dtype=float) / RATE
+    tone = np.sin(phase) + log_uniform(rng, 0.01, 0.5) * np.sin(2 * phase) * (pitch < RATE / 4)
+    swells = wavy(rng, length, knots=round(length / RATE * log_uniform(rng, 4, 40)), decibels=6)
+    tone *= np.maximum(swells - rng.uniform(0.3, 1.5), 0)
+    air = hiss(rng, length)
+    return tone / rms(tone) + air / rms(air) * log_uniform(rng, 0.001, 0.2)
 
 
 def room(rng: Generator) -> np.ndarray:

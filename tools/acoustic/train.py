@@ -20,18 +20,9 @@ from mimika.speech.classes import CLASSES, likeness
 
 from .augment import LENGTH, Examples
 from .corpora import RATE, STEP
+from .ear import band_power, blank, features, fine_power, mel_filters
 from .labels import Tape, resting
-from .network import (
-    CHANNELS,
-    EXPECTED,
-    HIDDEN,
-    LAG,
-    LEVEL_STEPS,
-    Network,
-    band_power,
-    features,
-    mel_filters,
-)
+from .network import CHANNELS, EXPECTED, HIDDEN, LAG, Network
 
 BATCH = 40
 PEAK_RATE = 0.012
@@ -113,9 +104,8 @@ def listen(network: Network, samples: np.ndarray) -> np.ndarray:
     """The (frames, classes) probabilities of a whole clip."""
     steps = len(samples) // STEP
     # The matrix library is slow to meet a new length, so lengths are rounded up.
-    padded = np.pad(samples, (0, (-(steps + LAG) % 32 + LAG) * STEP))
-    power = band_power(torch.tensor(padded[None]), mel_filters())
-    heard, _ = features(power, torch.zeros(1, LEVEL_STEPS))
+    padded = torch.tensor(np.pad(samples, (0, (-(steps + LAG) % 32 + LAG) * STEP))[None])
+    heard, _ = features(band_power(padded, mel_filters()), fine_power(padded), blank())
     with torch.autocast("cpu", torch.bfloat16):
         logits = network(heard)[0]
     return logits[0, 2 * LAG : 2 * (LAG + steps)].softmax(-1).numpy()
