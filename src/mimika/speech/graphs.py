@@ -62,4 +62,6 @@ def audible(samples: ArrayLike) -> Floats:
         array = array[:, 0]
     if array.ndim != 1:
         raise MimikaError(f"samples must be one channel, not an array of shape {array.shape}")
+    if array.dtype == np.int16:  # what sound cards give, and never absurd
+        return array.astype(np.float32)
     return np.where(np.abs(array) < np.float32(_LOUDEST), array, 0).astype(np.float32, copy=False)
