@@ -150,6 +150,7 @@ def test_a_line_is_edited_reloaded_undone_and_saved(editor, accessible, tmp_path
     page.get_by_text("Muscles of the face").click()
     page.get_by_role("slider", name="Frown").fill("50")
     page.get_by_label("Time (ms)").fill("500")
+    wait_until_kept(page)  # the page is drawn again, and what is typed must stay
     page.keyboard.press("Enter")
     sides = {re.sub("_left$|_right$", "", name) for name in CONTROLS}
     expect(page.locator(".slider")).to_have_count(len(sides))

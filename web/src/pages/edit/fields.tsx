@@ -1,6 +1,6 @@
 /** The fields that the panels share. */
 
-import { useId } from "preact/hooks";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { useLanguage, useWords } from "../../language";
 import { IconButton } from "../../parts/Icon";
 import { withEdge, without } from "./draft";
@@ -18,13 +18,18 @@ interface Field {
 /** Takes and gives seconds, and shows milliseconds. */
 export function TimeField({ label, value, onChange }: Field) {
   const words = useWords(WORDS);
+  const field = useRef<HTMLInputElement>(null);
+  // As a prop, the value would wipe what is being typed whenever the page is drawn again.
+  useLayoutEffect(() => {
+    if (field.current) field.current.valueAsNumber = milliseconds(value);
+  }, [value]);
   return (
     <label class="field">
       <span>{`${label} (${words.ms})`}</span>
       <input
         type="number"
         min="0"
-        value={milliseconds(value)}
+        ref={field}
         onChange={({ currentTarget: input }) => {
           const typed = input.valueAsNumber;
           input.valueAsNumber = milliseconds(value); // which stays if the time cannot be had
